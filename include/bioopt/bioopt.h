@@ -1,0 +1,15 @@
+/* All of libbioopt. bioopt/core.h gives the rules that every function follows. */
+#ifndef BIOOPT_BIOOPT_H
+#define BIOOPT_BIOOPT_H
+
+#include <bioopt/core.h>
+#include <bioopt/count.h>
+#include <bioopt/gecko.h>
+#include <bioopt/matrix.h>
+#include <bioopt/model.h>
+#include <bioopt/options.h>
+#include <bioopt/output.h>
+#include <bioopt/run.h>
+#include <bioopt/sheet.h>
+
+#endif

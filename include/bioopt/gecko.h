@@ -1,0 +1,72 @@
+/* GECKO: a genetic algorithm finds a few features, the signature, that tell classes of samples
+ * apart. docs/gecko.md explains the method and how its accuracy is estimated. */
+#ifndef BIOOPT_GECKO_H
+#define BIOOPT_GECKO_H
+
+#include <bioopt/model.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+BIOOPT_CHECKED bioopt_status bioopt_gecko_options_create(bioopt_options **options);
+
+/* Makes a run that selects a signature. `sheet` gives the classes. Values come from `matrix` or, if
+ * that is NULL, from the sheet's files. `sheet` may be NULL if the matrix records classes. */
+BIOOPT_CHECKED bioopt_status bioopt_gecko_start(const bioopt_sheet *sheet,
+                                                const bioopt_matrix *matrix,
+                                                const bioopt_options *options, bioopt_run **run);
+
+/* The signature, its model and its estimated accuracy. It never changes. */
+typedef struct bioopt_selection bioopt_selection;
+
+/* The best that a run has found so far. It needs at least one finished generation. */
+BIOOPT_CHECKED bioopt_status bioopt_gecko_result(const bioopt_run *run,
+                                                 bioopt_selection **selection);
+BIOOPT_API void bioopt_selection_destroy(bioopt_selection *selection);
+
+/* The model, whose features are the signature. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_model(const bioopt_selection *selection,
+                                                    bioopt_model **model);
+
+/* Each held-out sample, as classified by a selection that never saw it. This is the estimate of
+ * accuracy. `prediction` is set to NULL if none was made. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_held_out(const bioopt_selection *selection,
+                                                       bioopt_prediction **prediction);
+
+/* The features in a signature, the good signatures that were kept, the generations that ran, and
+ * the individuals that were scored in all folds together. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_shape(const bioopt_selection *selection, size_t *size,
+                                                    size_t *signatures, size_t *generations,
+                                                    uint64_t *evaluations);
+
+/* A good signature, best first: `size` feature names, its fitness and its inner accuracy. Inner
+ * accuracy guides the search and so flatters it: quote the held-out figure. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_signature(const bioopt_selection *selection,
+                                                        size_t index, const char **features,
+                                                        double *fitness, double *inner_accuracy);
+
+/* The same for the winner of a generation, with the mean fitness of that generation. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_generation(const bioopt_selection *selection,
+                                                         size_t index, const char **features,
+                                                         double *fitness, double *inner_accuracy,
+                                                         double *mean_fitness);
+
+/* Text and JSON report the whole result, with any warnings. TSV is the signature. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_format(const bioopt_selection *selection,
+                                                     bioopt_format format, bioopt_buffer **text);
+
+/* Writes the model and every table into `folder`, making it if need be. Other files there stay. An
+ * earlier result is an error unless `replace` is non-zero. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_save(const bioopt_selection *selection,
+                                                   const char *folder, int32_t replace);
+
+/* Checks, before long work starts, that saving would work and would overwrite none of `inputs`. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_check_folder(const char *folder, int32_t replace,
+                                                           const char *const *inputs,
+                                                           size_t input_count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

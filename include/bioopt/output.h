@@ -1,0 +1,30 @@
+/* Files that appear whole or not at all. */
+#ifndef BIOOPT_OUTPUT_H
+#define BIOOPT_OUTPUT_H
+
+#include <bioopt/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Checks, before long work starts, that a file can be written at `path` and that it is none of the
+ * `inputs` under any name. Leaves nothing behind. */
+BIOOPT_CHECKED bioopt_status bioopt_output_check(const char *path, const char *const *inputs,
+                                                 size_t input_count);
+
+/* A file being written. It takes the place of `path` only when it is committed. */
+typedef struct bioopt_output bioopt_output;
+
+BIOOPT_CHECKED bioopt_status bioopt_output_create(const char *path, bioopt_output **output);
+BIOOPT_CHECKED bioopt_status bioopt_output_write(bioopt_output *output, const void *bytes,
+                                                 size_t size);
+BIOOPT_CHECKED bioopt_status bioopt_output_commit(bioopt_output *output);
+
+/* Discards what was written, unless it was committed. */
+BIOOPT_API void bioopt_output_destroy(bioopt_output *output);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,57 @@
+/* A run is a long job: a search, or a pass over sequencing reads. A _start function checks the
+ * input and makes one, the functions here drive it, and its component takes the result from it.
+ *
+ * A run works in rounds and looks at its budgets between them, so the answer depends neither on how
+ * it is sliced nor on the number of threads. A search that stops early keeps its best so far. */
+#ifndef BIOOPT_RUN_H
+#define BIOOPT_RUN_H
+
+#include <bioopt/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct bioopt_run bioopt_run;
+
+typedef int32_t bioopt_stop;
+enum {
+    BIOOPT_STOP_NONE = 0,     /* there is more to do */
+    BIOOPT_STOP_COMPLETE = 1, /* the job is done, or the search has tried everything */
+    BIOOPT_STOP_BUDGET = 2,
+    BIOOPT_STOP_TIME_LIMIT = 3,
+    BIOOPT_STOP_TARGET = 4,
+    BIOOPT_STOP_CANCELLED = 5
+};
+
+/* Called on the thread that drives the run, at most ten times a second, and at each new stage.
+ * `fraction` is how much of `stage` is done, from 0 to 1, or NaN if that is unknown. `best` is the
+ * best objective so far, or NaN. Return 0 to go on, and anything else to cancel. */
+typedef int32_t (*bioopt_progress_fn)(const char *stage, double fraction, double best, void *user);
+
+BIOOPT_API void bioopt_run_destroy(bioopt_run *run);
+
+BIOOPT_CHECKED bioopt_status bioopt_run_set_progress(bioopt_run *run, bioopt_progress_fn progress,
+                                                     void *user);
+
+/* Works until the run stops. After a failure, the run can only be destroyed. */
+BIOOPT_CHECKED bioopt_status bioopt_run_finish(bioopt_run *run);
+
+/* Works for about `seconds`, and at least one round. `stop` says whether more is left. */
+BIOOPT_CHECKED bioopt_status bioopt_run_advance(bioopt_run *run, double seconds, bioopt_stop *stop);
+
+/* Asks the run to stop soon. Any thread may call this at any time, and so may a signal handler. */
+BIOOPT_API void bioopt_run_cancel(bioopt_run *run);
+
+/* Why the run stopped, what a progress callback would be told, and the time spent working. */
+BIOOPT_CHECKED bioopt_status bioopt_run_state(const bioopt_run *run, bioopt_stop *stop,
+                                              const char **stage, double *fraction, double *best,
+                                              double *seconds);
+
+/* The name that results give to a stop reason, such as "time_limit". */
+BIOOPT_API const char *bioopt_stop_name(bioopt_stop stop);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

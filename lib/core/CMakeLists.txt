@@ -1,0 +1,1 @@
+bioopt_sources(buffer.c cpu.c error.c memory.c names.c options.c parallel.c random.c run.c text.c)

@@ -1,0 +1,255 @@
+#include "core/run.h"
+
+#include "core/memory.h"
+#include "core/text.h"
+
+#include <math.h>
+#include <time.h>
+
+static const double progress_interval = 0.1;
+
+struct bioopt_run {
+    const run_kind *kind;
+    void *job;
+    run_limits limits;
+    run_report report;
+    bioopt_stop stop;
+    bool failed;
+    atomic_bool cancelled;
+    const bioopt_run *parent;
+    double seconds;        /* spent in rounds */
+    double search_seconds; /* of which since there was an answer */
+    bioopt_progress_fn progress;
+    void *progress_user;
+    double progress_due; /* in `seconds` */
+};
+
+static const option_spec search_specs[] = {
+    {"seed", OPTION_INT, offsetof(run_limits, seed), "1", "0..",
+     .help = "Seed of all random choices. The same seed gives the same result."},
+    {"time_limit", OPTION_REAL, offsetof(run_limits, time_limit), NULL, "0..",
+     .help = "Stop searching after this many seconds, in place of the default budget."},
+    {"target", OPTION_REAL, offsetof(run_limits, target), NULL, NULL,
+     .help = "Stop as soon as the best objective is this good."},
+};
+const option_group search_options = {search_specs, LENGTH(search_specs)};
+
+double run_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+bioopt_status run_read_limits(const bioopt_options *options,
+                              const char *const counters[RUN_COUNTERS], run_limits *limits)
+{
+    TRY(options_read(options, &search_options, limits));
+    bool any_given = options_given(options, "time_limit");
+    for (size_t i = 0; i < RUN_COUNTERS; i++) {
+        any_given |= options_given(options, counters[i]);
+    }
+    for (size_t i = 0; i < RUN_COUNTERS; i++) {
+        const char *text = NULL;
+        int64_t budget = 0;
+        TRY(bioopt_options_get(options, counters[i], &text));
+        if (text && (!any_given || options_given(options, counters[i]))) {
+            text_to_int(text, &budget);
+        }
+        limits->work[i] = (uint64_t)budget;
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status run_create(const run_kind *kind, void *job, bioopt_status status,
+                         const run_limits *limits, bioopt_run **run)
+{
+    if (status == BIOOPT_OK) {
+        status = ALLOC(*run, 1);
+    }
+    if (status != BIOOPT_OK) {
+        kind->destroy(job);
+        return status;
+    }
+    (*run)->kind = kind;
+    (*run)->job = job;
+    (*run)->limits = limits ? *limits : (run_limits){.time_limit = NAN, .target = NAN};
+    (*run)->report = (run_report){.stage = "starting", .fraction = NAN, .best = NAN};
+    return BIOOPT_OK;
+}
+
+static bioopt_status refuse_failed(const bioopt_run *run)
+{
+    return run->failed ? FAIL(BIOOPT_ERROR_STATE, "this run has failed") : BIOOPT_OK;
+}
+
+bioopt_status run_answer(const bioopt_run *run, const run_kind *kind, const void **job)
+{
+    if (!run || run->kind != kind) {
+        return FAIL(BIOOPT_ERROR_ARGUMENT, "this is not a run that was started to %s", kind->name);
+    }
+    TRY(refuse_failed(run));
+    if (!run->report.complete && isnan(run->report.best)) {
+        return FAIL(BIOOPT_ERROR_STATE, "there is no result: the run %s while %s",
+                    run->stop == BIOOPT_STOP_CANCELLED ? "was cancelled" : "paused",
+                    run->report.stage);
+    }
+    *job = run->job;
+    return BIOOPT_OK;
+}
+
+bool run_cancelled(const bioopt_run *run)
+{
+    while (run->parent) {
+        run = run->parent;
+    }
+    return atomic_load_explicit(&run->cancelled, memory_order_relaxed);
+}
+
+/* The share that is spent of whichever work budget is nearest its end; NaN without one. */
+static double work_spent(const bioopt_run *run)
+{
+    double spent = NAN;
+    for (size_t i = 0; i < RUN_COUNTERS; i++) {
+        if (run->limits.work[i] > 0) {
+            spent = fmax(spent, (double)run->report.work[i] / (double)run->limits.work[i]);
+        }
+    }
+    return spent;
+}
+
+static double fraction_done(const bioopt_run *run)
+{
+    if (run->stop != BIOOPT_STOP_NONE && run->stop != BIOOPT_STOP_CANCELLED) {
+        return 1;
+    }
+    if (!isnan(run->report.fraction) || isnan(run->report.best)) {
+        return run->report.fraction;
+    }
+    const double spent = fmax(work_spent(run), run->search_seconds / run->limits.time_limit);
+    return spent > 1 ? 1 : spent;
+}
+
+/* Comparisons with NaN are false, so a limit that is not set never stops a run. */
+static bioopt_stop reason_to_stop(const bioopt_run *run)
+{
+    const run_limits *limits = &run->limits;
+    const double best = run->report.best;
+    if (limits->minimise ? best <= limits->target : best >= limits->target) {
+        return BIOOPT_STOP_TARGET;
+    }
+    if (run->report.complete) {
+        return BIOOPT_STOP_COMPLETE;
+    }
+    if (!isnan(best) && work_spent(run) >= 1) {
+        return BIOOPT_STOP_BUDGET;
+    }
+    if (!isnan(best) && run->search_seconds >= limits->time_limit) {
+        return BIOOPT_STOP_TIME_LIMIT;
+    }
+    return run_cancelled(run) ? BIOOPT_STOP_CANCELLED : BIOOPT_STOP_NONE;
+}
+
+static void tell_progress(bioopt_run *run, bool new_stage)
+{
+    if (!run->progress ||
+        (!new_stage && run->stop == BIOOPT_STOP_NONE && run->seconds < run->progress_due)) {
+        return;
+    }
+    run->progress_due = run->seconds + progress_interval;
+    if (run->progress(run->report.stage, fraction_done(run), run->report.best,
+                      run->progress_user) != 0) {
+        bioopt_run_cancel(run);
+    }
+}
+
+static bioopt_status do_round(bioopt_run *run)
+{
+    const run_report before = run->report;
+    const double start = run_clock();
+    if (!run_cancelled(run)) {
+        const bioopt_status status = run->kind->round(run->job, run, &run->report);
+        run->failed = status != BIOOPT_OK;
+        TRY(status);
+    }
+    const double elapsed = run_clock() - start;
+    run->seconds += elapsed;
+    run->search_seconds += isnan(run->report.best) ? 0 : elapsed;
+    run->stop = reason_to_stop(run);
+    tell_progress(run, run->report.stage != before.stage);
+    return BIOOPT_OK;
+}
+
+bioopt_status run_delegate(const bioopt_run *run, bioopt_run *part, run_report *report,
+                           bool *complete)
+{
+    part->parent = run;
+    TRY(do_round(part));
+    report->stage = part->report.stage;
+    report->fraction = part->report.fraction;
+    *complete = part->report.complete;
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_run_advance(bioopt_run *run, double seconds, bioopt_stop *stop)
+{
+    REQUIRE(run && seconds >= 0);
+    TRY(refuse_failed(run));
+    const double end = run->seconds + seconds;
+    while (run->stop == BIOOPT_STOP_NONE) {
+        TRY(do_round(run));
+        if (run->seconds >= end) {
+            break;
+        }
+    }
+    GIVE(stop, run->stop);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_run_finish(bioopt_run *run)
+{
+    REQUIRE(run);
+    return bioopt_run_advance(run, INFINITY, NULL);
+}
+
+void bioopt_run_cancel(bioopt_run *run)
+{
+    if (run) {
+        atomic_store(&run->cancelled, true);
+    }
+}
+
+bioopt_status bioopt_run_set_progress(bioopt_run *run, bioopt_progress_fn progress, void *user)
+{
+    REQUIRE(run);
+    run->progress = progress;
+    run->progress_user = user;
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_run_state(const bioopt_run *run, bioopt_stop *stop, const char **stage,
+                               double *fraction, double *best, double *seconds)
+{
+    REQUIRE(run);
+    GIVE(stop, run->stop);
+    GIVE(stage, run->report.stage);
+    GIVE(fraction, fraction_done(run));
+    GIVE(best, run->report.best);
+    GIVE(seconds, run->seconds);
+    return BIOOPT_OK;
+}
+
+void bioopt_run_destroy(bioopt_run *run)
+{
+    if (run) {
+        run->kind->destroy(run->job);
+        memory_free(run);
+    }
+}
+
+const char *bioopt_stop_name(bioopt_stop stop)
+{
+    static const char *const names[] = {"none",       "complete", "budget",
+                                        "time_limit", "target",   "cancelled"};
+    return stop >= 0 && (size_t)stop < LENGTH(names) ? names[stop] : "unknown";
+}

@@ -1,0 +1,28 @@
+/* Writing files and folders of results whole, and writing users' text safely into them. */
+#pragma once
+
+#include "core/buffer.h"
+
+#include <bioopt/output.h>
+
+CHECKED bioopt_status output_save(const char *path, const void *bytes, size_t size);
+
+typedef struct {
+    const char *name;
+    const bioopt_buffer *content; /* NULL removes a file that an earlier result may have left */
+} folder_file;
+
+/* Checks that the files could be written into `folder`, which need not exist yet, and that none is
+ * one of `inputs`. One that exists is an error unless `replace`. Only their names are used. */
+CHECKED bioopt_status output_check_folder(const char *folder, const folder_file *files,
+                                          size_t count, bool replace, const char *const *inputs,
+                                          size_t input_count);
+
+/* Writes every file in full before any takes its place, and then renames them in order, so the last
+ * marks a finished result. A failure leaves an earlier result as it was, and no new folder. */
+CHECKED bioopt_status output_save_folder(const char *folder, const folder_file *files, size_t count,
+                                         bool replace);
+
+/* Appends users' text as one TSV cell that stays text: it cannot end the cell or the row, and a
+ * spreadsheet does not run it as a formula. Our table reader gives the original text back. */
+void output_cell(bioopt_buffer *row, const char *text);

@@ -1,0 +1,41 @@
+/* Sequencing reads in batches, from FASTA, FASTQ, BAM or CRAM, recognised by content. */
+#pragma once
+
+#include "io/source.h"
+
+#include <bioopt/sheet.h>
+
+typedef struct {
+    size_t start; /* in the batch's bases */
+    size_t length;
+    bool second_mate; /* as its name or its BAM flags say */
+} read_span;
+
+/* A zeroed one is empty. */
+typedef struct {
+    /* The reads as they were sequenced and spelt (any letter case, U or T), each followed by one
+     * '\n', so that a k-mer scan can run over all of them at once. */
+    bioopt_buffer bases;
+    read_span *reads;
+    size_t count;
+    size_t capacity;
+} read_batch;
+
+void read_batch_clear(read_batch *batch);
+
+typedef struct read_file read_file;
+
+/* Takes over `input`, which may have been peeked at but not read, even on failure. `reference` is
+ * the FASTA file that a CRAM file needs, or NULL. */
+CHECKED bioopt_status reads_open(stream *input, const char *reference, read_file **file);
+void reads_close(read_file *file);
+
+/* Replaces the batch's content with the next whole reads, about `bases` bases of them. The batch is
+ * empty only at the end. A malformed record is an error that names the file and line. */
+CHECKED bioopt_status reads_next(read_file *file, size_t bases, read_batch *batch);
+
+/* As stream_position(). */
+uint64_t reads_position(const read_file *file);
+
+/* The first read's name, up to any white space, once a batch has been read. */
+const char *reads_first_name(const read_file *file);

@@ -1,0 +1,43 @@
+/* The inside of a sheet. */
+#pragma once
+
+#include "core/names.h"
+#include "io/source.h"
+
+#include <bioopt/sheet.h>
+
+typedef struct {
+    source from; /* owned by the sheet */
+    bioopt_mate mate;
+} sample_file;
+
+typedef enum { SPLIT_UNSET, SPLIT_TRAIN, SPLIT_TEST } sample_split;
+
+typedef struct {
+    char *class_name; /* NULL if unknown */
+    sample_split split;
+    double library_size; /* 0 if not given */
+    sample_file *files;
+    size_t file_count;
+    size_t line; /* 0 unless it was read from text */
+} sheet_sample;
+
+struct bioopt_sheet {
+    char *origin; /* what messages call the sheet: its path, or "the sheet" */
+    name_list names;
+    sheet_sample *samples; /* one for each name */
+    size_t sample_capacity;
+    const char **paths; /* of every file, borrowed from the samples */
+    size_t path_count;
+    size_t path_capacity;
+};
+
+CHECKED bioopt_status sheet_copy(const bioopt_sheet *sheet, bioopt_sheet **copy);
+
+/* Puts "ORIGIN:LINE: sample 'NAME': " before the current message, and returns `status`:
+ * return sheet_blame(sheet, i, FAIL(BIOOPT_ERROR_INPUT, "it has no class")); */
+CHECKED bioopt_status sheet_blame(const bioopt_sheet *sheet, size_t sample, bioopt_status status);
+
+/* Checks that each sample has files, that each can be read, and that none is listed twice under
+ * any name. It uses up nothing from a pipe. `bytes` is their total size, where that is known. */
+CHECKED bioopt_status sheet_check_files(const bioopt_sheet *sheet, uint64_t *bytes);

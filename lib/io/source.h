@@ -1,0 +1,46 @@
+/* Where input comes from: a local file, standard input or memory, gzipped or not. */
+#pragma once
+
+#include "core/buffer.h"
+
+typedef struct {
+    const char *name;  /* the path, "-" for standard input, or what messages call the bytes */
+    const void *bytes; /* NULL for a file */
+    size_t size;
+} source;
+
+static inline source source_file(const char *path)
+{
+    return (source){.name = path};
+}
+
+static inline source source_memory(const char *name, const void *bytes, size_t size)
+{
+    return (source){.name = name, .bytes = bytes ? bytes : "", .size = size};
+}
+
+/* Appends the whole content, decompressed, to `content`. */
+CHECKED bioopt_status source_read_all(source from, bioopt_buffer *content);
+
+/* A source that is open for one pass, which gives its content decompressed. Truncated or damaged
+ * gzip data is an error, never an early end. */
+typedef struct stream stream;
+
+CHECKED bioopt_status stream_open(source from, stream **input);
+void stream_close(stream *input);
+
+/* What messages call the source. */
+const char *stream_name(const stream *input);
+
+/* Fills `bytes`. `got` is below `size` only at the end. */
+CHECKED bioopt_status stream_read(stream *input, void *bytes, size_t size, size_t *got);
+
+/* Shows up to the first 4,096 bytes without using them up, so that a format can be recognised even
+ * in a pipe. Call it before any read. */
+CHECKED bioopt_status stream_peek(stream *input, const char **bytes, size_t *got);
+
+/* How many of the source's own bytes, compressed if it is, have been used so far. */
+uint64_t stream_position(const stream *input);
+
+/* Continues a CRC-32, which starts at 0. */
+uint32_t checksum_update(uint32_t checksum, const void *bytes, size_t size);

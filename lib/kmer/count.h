@@ -1,0 +1,36 @@
+/* Counting a sheet's samples, as a part of a larger run. */
+#pragma once
+
+#include "core/options.h"
+#include "kmer/matrix.h"
+
+#include <bioopt/count.h>
+
+enum { KMER_MAX_K = 64 };
+
+/* Everything that decides which k-mers a read gives. */
+typedef struct {
+    int64_t k;
+    bool stranded;
+} kmer_spec;
+
+/* The options `k` and `stranded`, which fill a kmer_spec. */
+extern const option_group kmer_options;
+
+/* The option `reference`, which fills a const char *. */
+extern const option_group reference_options;
+
+typedef struct {
+    kmer_spec kmers;
+    bool k_is_default; /* so that files of counts may bring their own k */
+    const char *reference;
+    count_filter filter;
+    size_t threads;
+    /* If not NULL, only these k-mers are counted, which is fast and takes no memory to speak of.
+     * Library sizes are the same, and bioopt_matrix_lookup() finds each of them. */
+    const name_list *only;
+} count_config;
+
+/* As bioopt_count_start(). It copies what it needs of the sheet and the config. */
+CHECKED bioopt_status count_start(const bioopt_sheet *sheet, const count_config *config,
+                                  bioopt_run **run);

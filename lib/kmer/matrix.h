@@ -1,0 +1,40 @@
+/* What other modules need of a matrix, beyond its public functions. */
+#pragma once
+
+#include "io/sheet.h"
+
+#include <bioopt/matrix.h>
+
+/* Adds an owner, who calls bioopt_matrix_destroy() in turn. */
+bioopt_matrix *matrix_retain(const bioopt_matrix *matrix);
+
+/* The samples in column order, with any class, split and library size that the matrix records. A
+ * k-mer matrix always has library sizes. The sheet's origin is what messages call the matrix. */
+const bioopt_sheet *matrix_samples(const bioopt_matrix *matrix);
+
+/* A table's feature names in row order; NULL for a k-mer matrix. */
+const name_list *matrix_table_features(const bioopt_matrix *matrix);
+
+/* Appends the name of a row, without its zero byte. */
+CHECKED bioopt_status matrix_feature_name(const bioopt_matrix *matrix, size_t row,
+                                          bioopt_buffer *name);
+
+/* A k-mer passes if it occurs at least min_count times in each of at least min_samples samples. It
+ * then keeps its true count in every sample. */
+typedef struct {
+    int64_t min_count;
+    int64_t min_samples;
+} count_filter;
+
+/* Rows as plain numbers. A zeroed one is empty. */
+typedef struct {
+    size_t count;
+    const float *values; /* `count` rows, each with one value a sample */
+    size_t *rows;        /* their numbers in the matrix; NULL if they are all of its rows */
+    float *owned;        /* NULL if `values` is borrowed from the matrix */
+} dense_rows;
+
+/* The k-mers that pass `filter`, in order, or all the rows of a table. */
+CHECKED bioopt_status matrix_dense(const bioopt_matrix *matrix, count_filter filter, size_t threads,
+                                   dense_rows *dense);
+void dense_rows_clear(dense_rows *dense);

@@ -1,0 +1,1 @@
+bioopt_kernels(correlation_kernel.c)
