@@ -1,1 +1,2 @@
 
+bioopt_sources(json.c)

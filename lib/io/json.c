@@ -1,0 +1,238 @@
+#include "io/json.h"
+
+#include "core/memory.h"
+
+#include <jansson.h>
+#include <math.h>
+
+static bioopt_status out_of_memory(void)
+{
+    return FAIL(BIOOPT_ERROR_MEMORY, "out of memory while writing JSON");
+}
+
+json_writer json_begin_writing(void)
+{
+    json_writer json = {.open = {json_object()}, .depth = 1};
+    json.status = json.open[0] ? BIOOPT_OK : out_of_memory();
+    return json;
+}
+
+/* Takes over `value`, which is NULL if it could not be made. */
+static void put(json_writer *json, const char *key, json_t *value)
+{
+    if (json->status != BIOOPT_OK) {
+        json_decref(value);
+        return;
+    }
+    json_t *parent = json->open[json->depth - 1];
+    if (key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value)) {
+        json->status = out_of_memory();
+    }
+}
+
+bool json_can_hold(const char *text)
+{
+    json_t *string = json_string(text);
+    const bool made = string != NULL;
+    json_decref(string);
+    return made;
+}
+
+void json_put_text(json_writer *json, const char *key, const char *text)
+{
+    json_t *value = text ? json_string(text) : json_null();
+    if (!value && json->status == BIOOPT_OK) {
+        json->status = FAIL(BIOOPT_ERROR_INPUT, "'%s' is not UTF-8, so JSON cannot hold it", text);
+    }
+    put(json, key, value);
+}
+
+void json_put_int(json_writer *json, const char *key, int64_t value)
+{
+    put(json, key, json_integer(value));
+}
+
+void json_put_count(json_writer *json, const char *key, uint64_t value)
+{
+    put(json, key, value > INT64_MAX ? json_real((double)value) : json_integer((int64_t)value));
+}
+
+void json_put_real(json_writer *json, const char *key, double value)
+{
+    put(json, key, isfinite(value) ? json_real(value) : json_null());
+}
+
+void json_put_reals(json_writer *json, const char *key, const double *values, size_t count)
+{
+    json_open_array(json, key);
+    for (size_t i = 0; i < count; i++) {
+        json_put_real(json, NULL, values[i]);
+    }
+    json_close(json);
+}
+
+void json_put_flag(json_writer *json, const char *key, bool value)
+{
+    put(json, key, json_boolean(value));
+}
+
+void json_put_options(json_writer *json, const char *key, const bioopt_options *options)
+{
+    json_open_object(json, key);
+    for (size_t i = 0; i < options_size(options); i++) {
+        const option_value value = options_at(options, i);
+        const option_type type = value.text ? value.spec->type : OPTION_TEXT;
+        if (type == OPTION_FLAG) {
+            json_put_flag(json, value.spec->name, value.whole != 0);
+        } else if (type == OPTION_INT) {
+            json_put_int(json, value.spec->name, value.whole);
+        } else if (type == OPTION_REAL) {
+            json_put_real(json, value.spec->name, value.real);
+        } else {
+            json_put_text(json, value.spec->name, value.text);
+        }
+    }
+    json_close(json);
+}
+
+static void open_inside(json_writer *json, const char *key, json_t *container)
+{
+    put(json, key, container);
+    if (json->status == BIOOPT_OK && json->depth == JSON_DEEPEST) {
+        json->status = FAIL(BIOOPT_ERROR_INTERNAL, "JSON is nested too deeply");
+    }
+    if (json->status == BIOOPT_OK) {
+        json->open[json->depth++] = container;
+    }
+}
+
+void json_open_object(json_writer *json, const char *key)
+{
+    open_inside(json, key, json_object());
+}
+
+void json_open_array(json_writer *json, const char *key)
+{
+    open_inside(json, key, json_array());
+}
+
+void json_close(json_writer *json)
+{
+    json->depth -= json->status == BIOOPT_OK;
+}
+
+static int append_part(const char *bytes, size_t size, void *text)
+{
+    buffer_append(text, bytes, size);
+    return 0;
+}
+
+bioopt_status json_end_writing(json_writer *json, int digits, bioopt_buffer *text)
+{
+    const size_t style = (size_t)(JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
+    if (json->status == BIOOPT_OK && json_dump_callback(json->open[0], append_part, text, style)) {
+        json->status = out_of_memory();
+    }
+    json_decref(json->open[0]);
+    TRY(json->status);
+    buffer_puts(text, "\n");
+    return buffer_status(text);
+}
+
+json_reader json_begin_reading(source from)
+{
+    bioopt_buffer text = {0};
+    json_reader json = {.name = from.name, .status = source_read_all(from, &text)};
+    if (json.status == BIOOPT_OK) {
+        json_error_t error;
+        json.root =
+            json_loadb(text.size ? text.bytes : "", text.size, JSON_REJECT_DUPLICATES, &error);
+        if (!json.root) {
+            json.status = FAIL(BIOOPT_ERROR_INPUT, "%s:%d: not valid JSON: %s", from.name,
+                               error.line, error.text);
+        }
+    }
+    buffer_clear(&text);
+    return json;
+}
+
+bioopt_status json_end_reading(json_reader *json)
+{
+    json_decref(json->root);
+    json->root = NULL;
+    return json->status;
+}
+
+void json_expect(json_reader *json, bool holds, const char *key, const char *wanted)
+{
+    if (!holds && json->status == BIOOPT_OK) {
+        json->status = FAIL(BIOOPT_ERROR_INPUT, "%s: '%s' must be %s", json->name, key, wanted);
+    }
+}
+
+bool json_has(const json_node *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    return member && !json_is_null(member);
+}
+
+const char *json_get_text(json_reader *json, const json_node *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    json_expect(json, text != NULL, key, "text");
+    return text ? text : "";
+}
+
+int64_t json_get_int(json_reader *json, const json_node *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    json_expect(json, json_is_integer(member), key, "a whole number");
+    return json_integer_value(member);
+}
+
+double json_get_real(json_reader *json, const json_node *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    json_expect(json, json_is_number(member), key, "a number");
+    return json_number_value(member);
+}
+
+bool json_get_flag(json_reader *json, const json_node *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    json_expect(json, json_is_boolean(member), key, "true or false");
+    return json_is_true(member);
+}
+
+const json_node *json_get_object(json_reader *json, const json_node *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    json_expect(json, json_is_object(member), key, "an object");
+    return member;
+}
+
+const json_node *json_get_array(json_reader *json, const json_node *object, const char *key,
+                                size_t *count)
+{
+    const json_t *member = json_object_get(object, key);
+    json_expect(json, json_is_array(member), key, "a list");
+    *count = json_array_size(member);
+    return member;
+}
+
+void json_get_reals(json_reader *json, const json_node *object, const char *key, double *values,
+                    size_t count)
+{
+    size_t found = 0;
+    const json_t *array = json_get_array(json, object, key, &found);
+    json_expect(json, found == count, key, "a list of the right length");
+    for (size_t i = 0; i < MIN(found, count); i++) {
+        json_expect(json, json_is_number(json_array_get(array, i)), key, "a list of numbers");
+        values[i] = json_number_value(json_array_get(array, i));
+    }
+}
+
+const json_node *json_item(const json_node *array, size_t index)
+{
+    return json_array_get(array, index);
+}
