@@ -13,11 +13,13 @@ if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
 endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
 include(CompilerFlags)
 include(Dependencies)
 include(Kernels)
 
 add_subdirectory(lib)
+include(Install)
 if(BIOOPT_TESTS)
   enable_testing()
   add_subdirectory(tests)

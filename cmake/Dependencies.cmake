@@ -1,5 +1,7 @@
-# Finds the system's libraries, and gathers them in the target bioopt_dependencies.
+# Finds the system's libraries, and gathers them in the target bioopt_dependencies. Their paths
+# are also listed in BIOOPT_SYSTEM_LIBRARIES, for those who link the installed static archive.
 add_library(bioopt_dependencies INTERFACE)
+set(BIOOPT_SYSTEM_LIBRARIES "")
 
 function(bioopt_find_dependency library header debian_package)
   find_path(BIOOPT_${library}_INCLUDE_DIR ${header})
@@ -9,7 +11,7 @@ function(bioopt_find_dependency library header debian_package)
                         "Run ./dev deps, or install it (on Debian: ${debian_package}).")
   endif()
   target_include_directories(bioopt_dependencies SYSTEM INTERFACE ${BIOOPT_${library}_INCLUDE_DIR})
-  target_link_libraries(bioopt_dependencies INTERFACE ${BIOOPT_${library}_LIBRARY})
+  set(BIOOPT_SYSTEM_LIBRARIES ${BIOOPT_SYSTEM_LIBRARIES} ${BIOOPT_${library}_LIBRARY} PARENT_SCOPE)
 endfunction()
 
 bioopt_find_dependency(hts htslib/sam.h libhts-dev)
@@ -19,4 +21,5 @@ bioopt_find_dependency(csv csv.h libcsv-dev)
 bioopt_find_dependency(z zlib.h zlib1g-dev)
 
 find_package(Threads REQUIRED)
-target_link_libraries(bioopt_dependencies INTERFACE Threads::Threads ${CMAKE_DL_LIBS} m)
+set(BIOOPT_LINK_LIBRARIES ${BIOOPT_SYSTEM_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(bioopt_dependencies INTERFACE ${BIOOPT_LINK_LIBRARIES})

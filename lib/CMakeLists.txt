@@ -4,6 +4,7 @@ function(bioopt_object_library name)
   add_library(${name} OBJECT)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
   target_link_libraries(${name} PRIVATE bioopt_dependencies)
+  set(object_libraries ${object_libraries} ${name} PARENT_SCOPE)
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
@@ -34,3 +35,29 @@ add_library(bioopt_internal STATIC ${objects})
 target_include_directories(bioopt_internal PUBLIC ${PROJECT_SOURCE_DIR}/include
                                                   ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(bioopt_internal PUBLIC bioopt_dependencies)
+
+set(version_script ${PROJECT_SOURCE_DIR}/cmake/bioopt.map)
+add_library(bioopt SHARED ${objects})
+set_target_properties(bioopt PROPERTIES SOVERSION 1 VERSION 1.${PROJECT_VERSION}
+                                        LINK_DEPENDS ${version_script})
+# liblinear keeps a pointer to our print hook, so the library must never be unloaded.
+target_link_options(bioopt PRIVATE LINKER:--version-script=${version_script} LINKER:-z,nodelete)
+if(NOT BIOOPT_SANITIZE) # Clang leaves a sanitizer's runtime to the program.
+  target_link_options(bioopt PRIVATE LINKER:--no-undefined)
+endif()
+
+# Internal functions have no prefix, and an archive ignores visibility. So the archive holds one
+# partially linked object, in which every hidden symbol has been made local.
+add_custom_command(OUTPUT bioopt.o
+                   COMMAND ${CMAKE_LINKER} -r -o bioopt.o ${objects}
+                   COMMAND ${CMAKE_OBJCOPY} --localize-hidden bioopt.o
+                   DEPENDS ${object_libraries} ${objects}
+                   COMMAND_EXPAND_LISTS VERBATIM)
+add_library(bioopt_static STATIC bioopt.o)
+set_target_properties(bioopt_static PROPERTIES OUTPUT_NAME bioopt LINKER_LANGUAGE C)
+
+foreach(library bioopt bioopt_static)
+  add_library(bioopt::${library} ALIAS ${library})
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${BIOOPT_LINK_LIBRARIES})
+endforeach()
