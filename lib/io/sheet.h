@@ -19,6 +19,7 @@ typedef struct {
     double library_size; /* 0 if not given */
     sample_file *files;
     size_t file_count;
+    size_t file_capacity;
     size_t line; /* 0 unless it was read from text */
 } sheet_sample;
 
@@ -32,7 +33,18 @@ struct bioopt_sheet {
     size_t path_capacity;
 };
 
+/* An empty sheet that messages call `origin`. */
+CHECKED bioopt_status sheet_create(const char *origin, bioopt_sheet **sheet);
 CHECKED bioopt_status sheet_copy(const bioopt_sheet *sheet, bioopt_sheet **copy);
+
+/* Returns `status`. If that is a failure, it first destroys the sheet and sets it to NULL. */
+CHECKED bioopt_status sheet_keep_if_ok(bioopt_status status, bioopt_sheet **sheet);
+
+CHECKED bioopt_status sample_set_library_size(sheet_sample *sample, double size);
+
+/* Refuses classes that differ only in letter case, which in a typed file is nearly always a slip.
+ */
+CHECKED bioopt_status sheet_check_spellings(const bioopt_sheet *sheet);
 
 /* Puts "ORIGIN:LINE: sample 'NAME': " before the current message, and returns `status`:
  * return sheet_blame(sheet, i, FAIL(BIOOPT_ERROR_INPUT, "it has no class")); */

@@ -35,12 +35,20 @@ const char *stream_name(const stream *input);
 /* Fills `bytes`. `got` is below `size` only at the end. */
 CHECKED bioopt_status stream_read(stream *input, void *bytes, size_t size, size_t *got);
 
+/* Appends the next `size` bytes to `content`, or fewer if the stream has then `ended`. */
+CHECKED bioopt_status stream_append(stream *input, size_t size, bioopt_buffer *content,
+                                    bool *ended);
+
 /* Shows up to the first 4,096 bytes without using them up, so that a format can be recognised even
  * in a pipe. Call it before any read. */
 CHECKED bioopt_status stream_peek(stream *input, const char **bytes, size_t *got);
 
 /* How many of the source's own bytes, compressed if it is, have been used so far. */
 uint64_t stream_position(const stream *input);
+
+/* Once all is read: whether the source is gzip whose last member has content. A whole BAM file ends
+ * with an empty one. */
+bool stream_lacks_end_marker(const stream *input);
 
 /* Continues a CRC-32, which starts at 0. */
 uint32_t checksum_update(uint32_t checksum, const void *bytes, size_t size);

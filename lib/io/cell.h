@@ -1,0 +1,45 @@
+/* What the text of a cell means: a name, a heading, a missing value or a number. */
+#pragma once
+
+#include "core/error.h"
+
+#include <stdbool.h>
+
+/* Whether a spreadsheet would run this text, once any leading apostrophes were gone. Such text is
+ * written with one more apostrophe, which cell_text() removes. */
+bool cell_needs_guard(const char *text);
+const char *cell_text(const char *cell);
+
+/* Refuses a name that is empty, too long or not UTF-8. `kind` is "sample", "class" or "feature". */
+CHECKED bioopt_status cell_check_name(const char *name, const char *kind);
+
+/* The rank, from 1, of `cell` among `words`, or 0. The words are in lower case with a space between
+ * them. The cell's letter case and punctuation do not count, so "Sample ID" is "sampleid". */
+size_t cell_rank(const char *cell, const char *words);
+
+/* Empty, "NA" and the like. */
+bool cell_is_missing(const char *cell);
+
+/* Whether it has the form of a number, with either decimal mark. */
+bool cell_is_number(const char *cell);
+
+enum { MARK_POINT, MARK_COMMA, MARK_COUNT };
+
+/* What a file's numbers have shown of its decimal mark. "1,234" may be a fraction or a thousand, so
+ * it stands only if other numbers, or else the separator, say that the comma is a decimal mark. */
+typedef struct {
+    struct {
+        bool proven;
+        size_t line; /* of the first number with the mark, or 0 */
+        size_t column;
+        char example[32];
+    } marks[MARK_COUNT];
+} number_style;
+
+/* Reads a finite number. The message of a failure does not give the place. */
+CHECKED bioopt_status cell_number(const char *cell, size_t line, size_t column, number_style *style,
+                                  double *value);
+
+/* Once every number of the file `name` is read, refuses any that could mean two things. */
+CHECKED bioopt_status number_style_check(const number_style *style, char separator,
+                                         const char *name);

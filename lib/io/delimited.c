@@ -1,0 +1,308 @@
+/* The adapter to libcsv, which is fed a line at a time so that every row knows its line. */
+#include "io/delimited.h"
+
+#include "core/memory.h"
+#include "io/lines.h"
+
+#include <csv.h>
+
+enum { PREVIEW_ROWS = 50, LONGEST_ROW_MB = 64 };
+
+struct delimited {
+    line_reader lines;
+    char separator;
+    struct csv_parser parser;
+    text_row *filling; /* NULL once the parser has ended the row */
+    text_row preview[PREVIEW_ROWS];
+    size_t preview_count;
+    size_t next_in_preview;
+    text_row later;
+};
+
+/* The most lines in a row that hold `separator` outside quotes. A mark that only occurs in titles,
+ * lists or decimals is absent from the header, so its run is shorter than the separator's. */
+static size_t longest_run(const char *text, char separator, size_t *line_count)
+{
+    size_t longest = 0;
+    size_t run = 0;
+    for (*line_count = 0; *(text += strspn(text, "\r\n ")) && *line_count < PREVIEW_ROWS;) {
+        const bool comment = text[0] == '#' && (text[1] == ' ' || text[1] == '#');
+        bool quoted = false;
+        bool found = false;
+        for (; *text && *text != '\n' && *text != '\r'; text++) {
+            quoted ^= *text == '"';
+            found |= *text == separator && !quoted;
+        }
+        if (!comment) {
+            run = found ? run + 1 : 0;
+            longest = MAX(longest, run);
+            ++*line_count;
+        }
+    }
+    return longest;
+}
+
+static char choose_separator(const char *text)
+{
+    char best = ' ';
+    size_t best_run = 0;
+    for (const char *candidate = "\t;,"; *candidate; candidate++) {
+        size_t line_count = 0;
+        const size_t run = longest_run(text, *candidate, &line_count);
+        if (run > best_run && 3 * run > line_count) {
+            best = *candidate;
+            best_run = run;
+        }
+    }
+    return best;
+}
+
+/* A failure is remembered in the row's text. */
+static void start_cell(text_row *row, size_t start, bool empty)
+{
+    if (row->count == row->capacity &&
+        GROW(row->starts, row->capacity, row->count + 1) != BIOOPT_OK) {
+        row->text.failed = true;
+        return;
+    }
+    row->starts[row->count++] = start;
+    if (!empty) {
+        row->width = row->count;
+    }
+}
+
+/* The length of the space or no-break space that starts at `text`, or 0. */
+static size_t space_at(const char *text, size_t length)
+{
+    if (length >= 1 && text[0] == ' ') {
+        return 1;
+    }
+    return length >= 2 && text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
+}
+
+static void on_cell(void *cell, size_t length, void *context)
+{
+    const delimited *reader = context;
+    if (!cell && reader->separator == ' ') {
+        return;
+    }
+    const char *text = cell ? cell : "";
+    for (size_t space = 0; (space = space_at(text, length)) > 0; length -= space) {
+        text += space;
+    }
+    while (length > 0 &&
+           (text[length - 1] == ' ' || (length > 2 && space_at(text + length - 2, 2) == 2))) {
+        length -= text[length - 1] == ' ' ? 1 : 2;
+    }
+    text_row *row = reader->filling;
+    start_cell(row, row->text.size, length == 0);
+    buffer_append(&row->text, text, length);
+    buffer_append(&row->text, "", 1);
+}
+
+static void on_row_end(int terminator, void *context)
+{
+    (void)terminator;
+    ((delimited *)context)->filling = NULL;
+}
+
+static int ends_row(unsigned char c)
+{
+    return c == '\n';
+}
+
+/* A line such as "#OTU ID,s1,s2" may be a header, so it is left for the caller to judge. */
+static bool is_blank_or_comment(const delimited *reader, text_line line)
+{
+    size_t at = 0;
+    while (at < line.length && (line.text[at] == ' ' || line.text[at] == '\t')) {
+        at++;
+    }
+    if (at == line.length || line.text[at] != '#') {
+        return at == line.length;
+    }
+    return !memchr(line.text, reader->separator, line.length) ||
+           (reader->separator == ' ' && line.text[at + 1] == ' ');
+}
+
+static bioopt_status unclosed_quote(const delimited *reader, const text_row *row)
+{
+    return FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: a quote (\") is opened and not properly closed",
+                stream_name(reader->lines.input), row->line);
+}
+
+/* A quote inside a cell is forgiven, unless the row spans lines: a stray one may be eating rows. */
+static bioopt_status feed(delimited *reader, text_row *row, text_line line)
+{
+    if (memchr(line.text, '\0', line.length)) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: this is not text: it holds a zero byte",
+                    stream_name(reader->lines.input), reader->lines.number);
+    }
+    for (size_t i = 0; reader->separator == ' ' && i < line.length; i++) {
+        line.text[i] = (char)(line.text[i] == '\t' ? ' ' : line.text[i]);
+    }
+    const bool continued = reader->lines.number > row->line;
+    csv_set_opts(&reader->parser, CSV_EMPTY_IS_NULL | (continued ? CSV_STRICT : 0));
+    line.text[line.length++] = '\n';
+    if (csv_parse(&reader->parser, line.text, line.length, on_cell, on_row_end, reader) ==
+        line.length) {
+        return buffer_status(&row->text);
+    }
+    return csv_error(&reader->parser) == CSV_EPARSE ? unclosed_quote(reader, row)
+                                                    : FAIL(BIOOPT_ERROR_MEMORY, "out of memory");
+}
+
+static bioopt_status parse_row(delimited *reader, text_row *row, text_line line)
+{
+    buffer_rewind(&row->text);
+    row->count = 0;
+    row->line = reader->lines.number;
+    reader->filling = row;
+    TRY(feed(reader, row, line));
+    for (size_t size = 0; reader->filling;) {
+        TRY(lines_next(&reader->lines, &line));
+        size += line.length + 1;
+        if (!line.text || size > (size_t)LONGEST_ROW_MB << 20) {
+            return unclosed_quote(reader, row);
+        }
+        TRY(feed(reader, row, line));
+    }
+    return BIOOPT_OK;
+}
+
+/* The row's width is 0 only at the end. */
+static bioopt_status read_row(delimited *reader, text_row *row)
+{
+    for (row->width = 0; row->width == 0;) {
+        text_line line;
+        TRY(lines_next(&reader->lines, &line));
+        if (!line.text) {
+            break;
+        }
+        if (!is_blank_or_comment(reader, line)) {
+            TRY(parse_row(reader, row, line));
+        }
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status start(delimited *reader, stream *input)
+{
+    csv_init(&reader->parser, 0);
+    TRY(lines_open(&reader->lines, input, LONGEST_ROW_MB));
+    reader->separator = choose_separator(reader->lines.block.bytes + reader->lines.next);
+    csv_set_delim(&reader->parser, (unsigned char)reader->separator);
+    csv_set_term_func(&reader->parser, ends_row);
+    csv_set_blk_size(&reader->parser, 1 << 16);
+    for (; reader->preview_count < PREVIEW_ROWS; reader->preview_count++) {
+        text_row *row = &reader->preview[reader->preview_count];
+        TRY(read_row(reader, row));
+        if (row->width == 0) {
+            break;
+        }
+    }
+    if (reader->preview_count == 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: the file is empty", stream_name(input));
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status delimited_open(stream *input, delimited **reader)
+{
+    TRY(ALLOC(*reader, 1));
+    const bioopt_status status = start(*reader, input);
+    if (status != BIOOPT_OK) {
+        delimited_close(*reader);
+        *reader = NULL;
+    }
+    return status;
+}
+
+static void row_clear(text_row *row)
+{
+    buffer_clear(&row->text);
+    memory_free(row->starts);
+}
+
+void delimited_close(delimited *reader)
+{
+    if (!reader) {
+        return;
+    }
+    for (size_t i = 0; i < PREVIEW_ROWS; i++) {
+        row_clear(&reader->preview[i]);
+    }
+    row_clear(&reader->later);
+    csv_free(&reader->parser);
+    lines_clear(&reader->lines);
+    memory_free(reader);
+}
+
+char delimited_separator(const delimited *reader)
+{
+    return reader->separator;
+}
+
+first_rows delimited_preview(delimited *reader)
+{
+    return (first_rows){reader->preview, reader->preview_count};
+}
+
+void delimited_start_at(delimited *reader, size_t index)
+{
+    reader->next_in_preview = index;
+}
+
+bioopt_status delimited_next(delimited *reader, text_row **row)
+{
+    if (reader->next_in_preview < reader->preview_count) {
+        *row = &reader->preview[reader->next_in_preview++];
+        return BIOOPT_OK;
+    }
+    TRY(read_row(reader, &reader->later));
+    *row = reader->later.width > 0 ? &reader->later : NULL;
+    return BIOOPT_OK;
+}
+
+bioopt_status row_split_words(text_row *row)
+{
+    char *text = row->text.bytes;
+    row->count = 0;
+    for (size_t at = 0; at < row->text.size; at++) {
+        if (text[at] == ' ') {
+            text[at] = '\0';
+        } else if (text[at] != '\0' && (at == 0 || text[at - 1] == '\0')) {
+            start_cell(row, at, false);
+        }
+    }
+    return buffer_status(&row->text);
+}
+
+size_t usual_width(first_rows preview)
+{
+    size_t best = 0;
+    size_t best_votes = 0;
+    for (size_t i = 0; i < preview.count; i++) {
+        const size_t width = preview.rows[i].width;
+        size_t votes = 0;
+        for (size_t j = 0; j < preview.count; j++) {
+            votes += preview.rows[j].width == width && width > 1;
+        }
+        if (votes > best_votes || (votes == best_votes && width > best)) {
+            best = width;
+            best_votes = votes;
+        }
+    }
+    return best;
+}
+
+bool has_row_numbers(first_rows preview, size_t first)
+{
+    for (size_t i = first; i < preview.count; i++) {
+        const char *cell = row_cell(&preview.rows[i], 0);
+        if (*cell == '\0' || cell[strspn(cell, "0123456789")] != '\0') {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/* The lines of a stream, which may end in LF, CRLF or CR. A byte-order mark is dropped. */
+#pragma once
+
+#include "io/source.h"
+
+#include <string.h>
+
+typedef struct {
+    char *text; /* NULL after the last line; not ended by a zero byte */
+    size_t length;
+} text_line;
+
+typedef struct {
+    stream *input;       /* borrowed */
+    size_t longest_mb;   /* the limit on a line */
+    size_t number;       /* of the last line given, from 1 */
+    bioopt_buffer block; /* straight after lines_open(), the start of the text */
+    size_t next;         /* in `block` */
+    char terminator;
+    bool ended;
+} line_reader;
+
+CHECKED bioopt_status lines_open(line_reader *lines, stream *input, size_t longest_mb);
+void lines_clear(line_reader *lines);
+
+/* Reads on until the block holds a whole line, and gives its end: NULL if there are no more. */
+CHECKED bioopt_status lines_refill(line_reader *lines, char **end);
+
+/* Gives the next line without its ending. The caller may change it, and it lasts until the next
+ * call. This is inline because it runs four times for every read. */
+CHECKED static inline bioopt_status lines_next(line_reader *lines, text_line *line)
+{
+    char *end = memchr(lines->block.bytes + lines->next, lines->terminator,
+                       lines->block.size - lines->next);
+    if (!end) {
+        TRY(lines_refill(lines, &end));
+    }
+    if (!end) {
+        *line = (text_line){0};
+        return BIOOPT_OK;
+    }
+    line->text = lines->block.bytes + lines->next;
+    line->length = (size_t)(end - line->text);
+    lines->next += line->length + 1;
+    lines->number++;
+    while (line->length > 0 && line->text[line->length - 1] == '\r') {
+        line->length--;
+    }
+    return BIOOPT_OK;
+}
+
+/* Returns `status`. If that is a failure, it puts "NAME:LINE: " before the message. */
+CHECKED static inline bioopt_status blame_line(const char *name, size_t line, bioopt_status status)
+{
+    return status == BIOOPT_OK ? status
+                               : FAIL(status, "%s:%zu: %s", name, line, bioopt_last_error());
+}

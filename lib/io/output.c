@@ -1,0 +1,389 @@
+/* A file is written under a hidden name beside its target, flushed to the disk, and renamed. What
+ * cannot be replaced, such as a pipe or a device, is written to directly. */
+#include "io/output.h"
+
+#include "core/memory.h"
+#include "core/text.h"
+#include "io/cell.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40, MOST_ATTEMPTS = 1000 };
+
+struct bioopt_output {
+    char *name;               /* as the caller gave it */
+    char target[PATH_MAX];    /* the same, with symbolic links followed */
+    char temporary[PATH_MAX]; /* empty unless we have a file to rename or remove */
+    int descriptor;           /* -1 once it is closed, or has failed */
+};
+
+static bioopt_status cannot_write(const char *path, int cause)
+{
+    errno = cause;
+    return FAIL_SYSTEM(path, "write");
+}
+
+/* The length of the folder in `path`, with its slash. */
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* The descriptor that a path such as /dev/fd/1 stands for, or -1. Even if a file lies behind it, we
+ * must write where it points: the shell may be appending. */
+static int descriptor_named(const char *path)
+{
+    const int length = folder_length(path);
+    int64_t number = -1;
+    const bool is_listed = (length == 8 && strncmp(path, "/dev/fd/", 8) == 0) ||
+                           (length == 14 && strncmp(path, "/proc/self/fd/", 14) == 0);
+    return is_listed && text_to_int(path + length, &number) && number >= 0 && number <= INT_MAX
+               ? (int)number
+               : -1;
+}
+
+/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
+static bioopt_status follow_links(const char *path, char target[PATH_MAX])
+{
+    size_t length = text_format(target, PATH_MAX, "%s", path);
+    for (int i = 0; i < MOST_LINKS; i++) {
+        if (length == 0 || length >= PATH_MAX) {
+            return cannot_write(path, length == 0 ? ENOENT : ENAMETOOLONG);
+        }
+        char link[PATH_MAX];
+        const ssize_t size = descriptor_named(target) < 0 ? readlink(target, link, PATH_MAX) : -1;
+        if (size <= 0) {
+            return errno == ENAMETOOLONG ? cannot_write(path, errno) : BIOOPT_OK;
+        }
+        const size_t kept = link[0] == '/' ? 0 : (size_t)folder_length(target);
+        length = kept + text_format(target + kept, PATH_MAX - kept, "%.*s", (int)size, link);
+    }
+    return cannot_write(path, ELOOP);
+}
+
+static bioopt_status open_temporary(bioopt_output *output, mode_t mode)
+{
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        if (text_format(output->temporary, PATH_MAX, "%.*s.bioopt-%ld-%d.tmp",
+                        folder_length(output->target), output->target, (long)getpid(),
+                        attempt) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            break;
+        }
+        output->descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (output->descriptor >= 0) {
+            return BIOOPT_OK;
+        }
+        if (errno != EEXIST) {
+            break;
+        }
+    }
+    output->temporary[0] = '\0';
+    return FAIL_SYSTEM(output->name, "write");
+}
+
+static bioopt_status open_output(bioopt_output *output, const char *path)
+{
+    TRY(COPY_STRING(output->name, path));
+    errno = 0;
+    TRY(follow_links(path, output->target));
+    const int inherited = descriptor_named(output->target);
+    struct stat facts;
+    if (inherited >= 0) {
+        output->descriptor = fcntl(inherited, F_DUPFD_CLOEXEC, 0);
+    } else if (stat(path, &facts) != 0) {
+        return open_temporary(output, 0666);
+    } else if (!S_ISREG(facts.st_mode)) {
+        output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    } else if (access(path, W_OK) == 0) {
+        return open_temporary(output, facts.st_mode & 0777); /* a private file stays private */
+    }
+    return output->descriptor >= 0 ? BIOOPT_OK : FAIL_SYSTEM(path, "write");
+}
+
+bioopt_status bioopt_output_create(const char *path, bioopt_output **output)
+{
+    REQUIRE_OUT(output);
+    REQUIRE(path);
+    TRY(ALLOC(*output, 1));
+    (*output)->descriptor = -1;
+    const bioopt_status status = open_output(*output, path);
+    if (status != BIOOPT_OK) {
+        bioopt_output_destroy(*output);
+        *output = NULL;
+    }
+    return status;
+}
+
+static bioopt_status require_open(const bioopt_output *output)
+{
+    if (output->descriptor < 0) {
+        return FAIL(BIOOPT_ERROR_STATE, "%s is already committed, or has failed", output->name);
+    }
+    return BIOOPT_OK;
+}
+
+/* Closes the file, so that what is incomplete can never be committed. */
+static bioopt_status give_up(bioopt_output *output)
+{
+    const int cause = errno;
+    close(output->descriptor);
+    output->descriptor = -1;
+    return cannot_write(output->name, cause);
+}
+
+bioopt_status bioopt_output_write(bioopt_output *output, const void *bytes, size_t size)
+{
+    REQUIRE(output && (bytes || size == 0));
+    TRY(require_open(output));
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = write(output->descriptor, (const char *)bytes + done, size - done);
+        if (count >= 0) {
+            done += (size_t)count;
+        } else if (errno != EINTR) {
+            return give_up(output);
+        }
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status flush_and_close(bioopt_output *output)
+{
+    TRY(require_open(output));
+    if (output->temporary[0] && fsync(output->descriptor) != 0 && errno != EINVAL) {
+        return give_up(output);
+    }
+    const int result = close(output->descriptor);
+    output->descriptor = -1;
+    return result == 0 ? BIOOPT_OK : FAIL_SYSTEM(output->name, "write");
+}
+
+static bioopt_status put_in_place(bioopt_output *output)
+{
+    if (output->temporary[0] && rename(output->temporary, output->target) != 0) {
+        return FAIL_SYSTEM(output->name, "write");
+    }
+    output->temporary[0] = '\0';
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_output_commit(bioopt_output *output)
+{
+    REQUIRE(output);
+    TRY(flush_and_close(output));
+    return put_in_place(output);
+}
+
+void bioopt_output_destroy(bioopt_output *output)
+{
+    if (!output) {
+        return;
+    }
+    if (output->descriptor >= 0) {
+        close(output->descriptor);
+    }
+    if (output->temporary[0]) {
+        unlink(output->temporary);
+    }
+    memory_free(output->name);
+    memory_free(output);
+}
+
+/* Does all but put the file in its place. */
+static bioopt_status prepare(const char *path, const void *bytes, size_t size,
+                             bioopt_output **output)
+{
+    TRY(bioopt_output_create(path, output));
+    TRY(bioopt_output_write(*output, bytes, size));
+    return flush_and_close(*output);
+}
+
+bioopt_status output_save(const char *path, const void *bytes, size_t size)
+{
+    bioopt_output *output = NULL;
+    bioopt_status status = prepare(path, bytes, size, &output);
+    if (status == BIOOPT_OK) {
+        status = put_in_place(output);
+    }
+    bioopt_output_destroy(output);
+    return status;
+}
+
+static bioopt_status refuse_inputs(const char *path, const struct stat *facts,
+                                   const char *const *inputs, size_t input_count)
+{
+    for (size_t i = 0; i < input_count; i++) {
+        if (!inputs[i]) {
+            continue;
+        }
+        struct stat input;
+        const int result =
+            strcmp(inputs[i], "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(inputs[i], &input);
+        if (result == 0 && input.st_dev == facts->st_dev && input.st_ino == facts->st_ino) {
+            return FAIL(BIOOPT_ERROR_FILE, "%s: the output would overwrite the input %s", path,
+                        inputs[i]);
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_output_check(const char *path, const char *const *inputs, size_t input_count)
+{
+    REQUIRE(path && (inputs || input_count == 0));
+    struct stat facts;
+    const bool exists = stat(path, &facts) == 0;
+    if (exists && S_ISFIFO(facts.st_mode)) {
+        return BIOOPT_OK; /* opening and closing it would tell its reader that we are done */
+    }
+    if (exists && S_ISREG(facts.st_mode)) {
+        TRY(refuse_inputs(path, &facts, inputs, input_count));
+    }
+    bioopt_output *trial = NULL;
+    TRY(bioopt_output_create(path, &trial));
+    bioopt_output_destroy(trial);
+    return BIOOPT_OK;
+}
+
+/* A folder of results, and the part of its path that we made, which a failure takes away again. */
+typedef struct {
+    char path[PATH_MAX];
+    size_t first_made; /* the length of the outermost new folder's path, or 0 */
+} result_folder;
+
+static bioopt_status make_folder(result_folder *folder, const char *name)
+{
+    const size_t length = text_format(folder->path, PATH_MAX, "%s", name);
+    if (length == 0 || length >= PATH_MAX) {
+        return cannot_write(name, length == 0 ? ENOENT : ENAMETOOLONG);
+    }
+    for (size_t end = 1; end <= length; end++) {
+        if (name[end] != '/' && name[end] != '\0') {
+            continue;
+        }
+        folder->path[end] = '\0';
+        if (access(folder->path, F_OK) != 0) {
+            if (mkdir(folder->path, 0777) != 0 && errno != EEXIST) {
+                return FAIL_SYSTEM(name, "make the folder");
+            }
+            folder->first_made = folder->first_made ? folder->first_made : end;
+        }
+        folder->path[end] = name[end];
+    }
+    return BIOOPT_OK;
+}
+
+static void unmake_folder(result_folder *folder)
+{
+    if (folder->first_made == 0) {
+        return;
+    }
+    for (size_t end = strlen(folder->path); end >= folder->first_made; end--) {
+        if (folder->path[end] == '/' || folder->path[end] == '\0') {
+            folder->path[end] = '\0';
+            rmdir(folder->path);
+        }
+    }
+}
+
+static bioopt_status path_in(const char *folder, const char *name, char path[PATH_MAX])
+{
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    return text_format(path, PATH_MAX, "%s%s%s", folder, slash, name) < PATH_MAX
+               ? BIOOPT_OK
+               : cannot_write(folder, ENAMETOOLONG);
+}
+
+static bioopt_status check_files(const char *folder, const folder_file *files, size_t count,
+                                 bool replace, const char *const *inputs, size_t input_count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char path[PATH_MAX];
+        TRY(path_in(folder, files[i].name, path));
+        TRY(bioopt_output_check(path, inputs, input_count));
+        if (!replace && access(path, F_OK) == 0) {
+            return FAIL(BIOOPT_ERROR_FILE,
+                        "%s already exists: choose another folder, or replace the earlier result "
+                        "(--force)",
+                        path);
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status output_check_folder(const char *folder, const folder_file *files, size_t count,
+                                  bool replace, const char *const *inputs, size_t input_count)
+{
+    result_folder trial = {0};
+    bioopt_status status = make_folder(&trial, folder);
+    if (status == BIOOPT_OK) {
+        status = check_files(folder, files, count, replace, inputs, input_count);
+    }
+    unmake_folder(&trial);
+    return status;
+}
+
+static bioopt_status write_files(const char *folder, const folder_file *files, size_t count,
+                                 bool replace, bioopt_output **outputs)
+{
+    TRY(check_files(folder, files, count, replace, NULL, 0));
+    char path[PATH_MAX];
+    for (size_t i = 0; i < count; i++) {
+        const bioopt_buffer *content = files[i].content;
+        if (content) {
+            TRY(buffer_status(content));
+            TRY(path_in(folder, files[i].name, path));
+            TRY(prepare(path, content->bytes, content->size, &outputs[i]));
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (outputs[i]) {
+            TRY(put_in_place(outputs[i]));
+            continue;
+        }
+        TRY(path_in(folder, files[i].name, path));
+        if (unlink(path) != 0 && errno != ENOENT) {
+            return FAIL_SYSTEM(path, "remove");
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status output_save_folder(const char *folder, const folder_file *files, size_t count,
+                                 bool replace)
+{
+    bioopt_output **outputs = NULL;
+    TRY(ALLOC(outputs, count));
+    result_folder made = {0};
+    bioopt_status status = make_folder(&made, folder);
+    if (status == BIOOPT_OK) {
+        status = write_files(folder, files, count, replace, outputs);
+    }
+    for (size_t i = 0; i < count; i++) {
+        bioopt_output_destroy(outputs[i]);
+    }
+    memory_free((void *)outputs);
+    if (status != BIOOPT_OK) {
+        unmake_folder(&made);
+    }
+    return status;
+}
+
+void output_cell(bioopt_buffer *row, const char *text)
+{
+    const char *quote = strpbrk(text, "\t\r\n\"") ? "\"" : "";
+    buffer_puts(row, quote);
+    buffer_puts(row, cell_needs_guard(text) ? "'" : "");
+    for (const char *inner; (inner = strchr(text, '"')); text = inner + 1) {
+        buffer_append(row, text, (size_t)(inner - text));
+        buffer_puts(row, "\"\"");
+    }
+    buffer_puts(row, text);
+    buffer_puts(row, quote);
+}

@@ -1,0 +1,383 @@
+/* A sheet in memory. sheet_read.c fills one from text. */
+#include "io/sheet.h"
+
+#include "core/memory.h"
+#include "core/text.h"
+#include "io/cell.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_SAMPLES = 1000000 };
+
+bioopt_status sheet_create(const char *origin, bioopt_sheet **sheet)
+{
+    TRY(ALLOC(*sheet, 1));
+    return sheet_keep_if_ok(COPY_STRING((*sheet)->origin, origin), sheet);
+}
+
+bioopt_status sheet_keep_if_ok(bioopt_status status, bioopt_sheet **sheet)
+{
+    if (status != BIOOPT_OK) {
+        bioopt_sheet_destroy(*sheet);
+        *sheet = NULL;
+    }
+    return status;
+}
+
+bioopt_status bioopt_sheet_create(bioopt_sheet **sheet)
+{
+    REQUIRE_OUT(sheet);
+    return sheet_create("the sheet", sheet);
+}
+
+static void file_clear(sample_file *file)
+{
+    memory_free((void *)file->from.name);
+    memory_free((void *)file->from.bytes);
+}
+
+void bioopt_sheet_destroy(bioopt_sheet *sheet)
+{
+    if (!sheet) {
+        return;
+    }
+    for (size_t i = 0; i < sheet->names.count; i++) {
+        sheet_sample *sample = &sheet->samples[i];
+        for (size_t j = 0; j < sample->file_count; j++) {
+            file_clear(&sample->files[j]);
+        }
+        memory_free(sample->files);
+        memory_free(sample->class_name);
+    }
+    names_clear(&sheet->names);
+    memory_free(sheet->samples);
+    memory_free((void *)sheet->paths);
+    memory_free(sheet->origin);
+    memory_free(sheet);
+}
+
+bioopt_status sheet_blame(const bioopt_sheet *sheet, size_t sample, bioopt_status status)
+{
+    char line[32] = "";
+    if (sheet->samples[sample].line > 0) {
+        text_format(line, sizeof line, ":%zu", sheet->samples[sample].line);
+    }
+    return FAIL(status, "%s%s: sample '%.200s': %s", sheet->origin, line,
+                names_at(&sheet->names, sample), bioopt_last_error());
+}
+
+static bioopt_status check_new_name(const bioopt_sheet *sheet, const char *name)
+{
+    TRY(cell_check_name(name, "sample"));
+    if (names_find(&sheet->names, name) != NAME_ABSENT) {
+        return FAIL(BIOOPT_ERROR_INPUT, "duplicate sample '%.200s': each name may be used once",
+                    name);
+    }
+    if (sheet->names.count == MOST_SAMPLES) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "more samples than the limit of %d", MOST_SAMPLES);
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status set_class(sheet_sample *sample, const char *class_name)
+{
+    char *copy = NULL;
+    if (class_name && *class_name) {
+        TRY(cell_check_name(class_name, "class"));
+        TRY(COPY_STRING(copy, class_name));
+    }
+    memory_free(sample->class_name);
+    sample->class_name = copy;
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_sheet_add_sample(bioopt_sheet *sheet, const char *sample,
+                                      const char *class_name)
+{
+    REQUIRE(sheet && sample);
+    TRY(check_new_name(sheet, sample));
+    TRY(GROW(sheet->samples, sheet->sample_capacity, sheet->names.count + 1));
+    sheet_sample *added = &sheet->samples[sheet->names.count];
+    *added = (sheet_sample){0};
+    TRY(set_class(added, class_name));
+    const bioopt_status status = names_add(&sheet->names, sample, NULL);
+    if (status != BIOOPT_OK) {
+        memory_free(added->class_name);
+    }
+    return status;
+}
+
+static bioopt_status find_sample(bioopt_sheet *sheet, const char *name, sheet_sample **sample)
+{
+    const size_t index = names_find(&sheet->names, name);
+    if (index == NAME_ABSENT) {
+        return FAIL(BIOOPT_ERROR_ARGUMENT, "%s has no sample '%s'", sheet->origin, name);
+    }
+    *sample = &sheet->samples[index];
+    return BIOOPT_OK;
+}
+
+static bioopt_status copy_source(source from, source *copy)
+{
+    copy->size = from.size;
+    TRY(COPY_STRING(copy->name, from.name));
+    return from.bytes ? memory_status(copy->bytes = memory_copy(from.bytes, from.size, 1))
+                      : BIOOPT_OK;
+}
+
+static bioopt_status add_source(bioopt_sheet *sheet, const char *name, source from,
+                                bioopt_mate mate)
+{
+    sheet_sample *sample = NULL;
+    TRY(find_sample(sheet, name, &sample));
+    TRY(GROW(sheet->paths, sheet->path_capacity, sheet->path_count + 1));
+    TRY(GROW(sample->files, sample->file_capacity, sample->file_count + 1));
+    sample_file file = {.mate = mate};
+    const bioopt_status status = copy_source(from, &file.from);
+    if (status != BIOOPT_OK) {
+        file_clear(&file);
+        return status;
+    }
+    sample->files[sample->file_count++] = file;
+    if (!from.bytes) {
+        sheet->paths[sheet->path_count++] = file.from.name;
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_sheet_add_file(bioopt_sheet *sheet, const char *sample, const char *path,
+                                    bioopt_mate mate)
+{
+    REQUIRE(sheet && sample && path);
+    REQUIRE(mate >= BIOOPT_MATE_AUTO && mate <= BIOOPT_MATE_SECOND);
+    return add_source(sheet, sample, source_file(path), mate);
+}
+
+bioopt_status bioopt_sheet_add_bytes(bioopt_sheet *sheet, const char *sample, const void *bytes,
+                                     size_t size, bioopt_mate mate)
+{
+    REQUIRE(sheet && sample && (bytes || size == 0));
+    REQUIRE(mate >= BIOOPT_MATE_AUTO && mate <= BIOOPT_MATE_SECOND);
+    char name[256];
+    text_format(name, sizeof name, "the data of '%.200s'", sample);
+    return add_source(sheet, sample, source_memory(name, bytes, size), mate);
+}
+
+static bioopt_status set_split(sheet_sample *sample, const char *value)
+{
+    if (!value) {
+        sample->split = SPLIT_UNSET;
+    } else if (cell_rank(value, "train training")) {
+        sample->split = SPLIT_TRAIN;
+    } else if (cell_rank(value, "test testing")) {
+        sample->split = SPLIT_TEST;
+    } else {
+        return FAIL(BIOOPT_ERROR_INPUT, "split must be 'train' or 'test', not '%s'", value);
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status sample_set_library_size(sheet_sample *sample, double size)
+{
+    if (!(size > 0)) {
+        return FAIL(BIOOPT_ERROR_INPUT, "library_size must be above 0, not %g", size);
+    }
+    sample->library_size = size;
+    return BIOOPT_OK;
+}
+
+static bioopt_status set_library_size(sheet_sample *sample, const char *value)
+{
+    double size = 0;
+    if (!value) {
+        sample->library_size = 0;
+        return BIOOPT_OK;
+    }
+    if (!text_to_real(value, &size)) {
+        return FAIL(BIOOPT_ERROR_INPUT, "library_size must be a number, not '%s'", value);
+    }
+    return sample_set_library_size(sample, size);
+}
+
+bioopt_status bioopt_sheet_set(bioopt_sheet *sheet, const char *sample, const char *column,
+                               const char *value)
+{
+    REQUIRE(sheet && sample && column);
+    sheet_sample *found = NULL;
+    TRY(find_sample(sheet, sample, &found));
+    if (text_same_name(column, "class")) {
+        return set_class(found, value);
+    }
+    if (text_same_name(column, "split")) {
+        return set_split(found, value);
+    }
+    if (text_same_name(column, "library_size")) {
+        return set_library_size(found, value);
+    }
+    return FAIL(BIOOPT_ERROR_ARGUMENT,
+                "the column must be 'class', 'split' or 'library_size', not '%s'", column);
+}
+
+bioopt_status bioopt_sheet_count(const bioopt_sheet *sheet, size_t *samples)
+{
+    REQUIRE(sheet && samples);
+    *samples = sheet->names.count;
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_sheet_sample(const bioopt_sheet *sheet, size_t index, const char **sample,
+                                  const char **class_name)
+{
+    REQUIRE(sheet && index < sheet->names.count);
+    GIVE(sample, names_at(&sheet->names, index));
+    GIVE(class_name, sheet->samples[index].class_name);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_sheet_files(const bioopt_sheet *sheet, const char *const **paths,
+                                 size_t *count)
+{
+    REQUIRE(sheet);
+    GIVE(paths, sheet->paths);
+    GIVE(count, sheet->path_count);
+    return BIOOPT_OK;
+}
+
+static bioopt_status copy_samples(const bioopt_sheet *sheet, bioopt_sheet *copy)
+{
+    for (size_t i = 0; i < sheet->names.count; i++) {
+        const char *name = names_at(&sheet->names, i);
+        const sheet_sample *sample = &sheet->samples[i];
+        TRY(bioopt_sheet_add_sample(copy, name, sample->class_name));
+        copy->samples[i].split = sample->split;
+        copy->samples[i].library_size = sample->library_size;
+        copy->samples[i].line = sample->line;
+        for (size_t j = 0; j < sample->file_count; j++) {
+            TRY(add_source(copy, name, sample->files[j].from, sample->files[j].mate));
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status sheet_copy(const bioopt_sheet *sheet, bioopt_sheet **copy)
+{
+    TRY(sheet_create(sheet->origin, copy));
+    return sheet_keep_if_ok(copy_samples(sheet, *copy), copy);
+}
+
+/* The files seen so far, each known by its device and inode, with the sample that lists it. */
+typedef struct {
+    name_list identities;
+    size_t *samples;
+    uint64_t bytes;
+} file_census;
+
+static bioopt_status inspect_file(const char *path, struct stat *facts)
+{
+    if (strcmp(path, "-") == 0) {
+        return fstat(STDIN_FILENO, facts) == 0 ? BIOOPT_OK : FAIL_SYSTEM("standard input", "read");
+    }
+    if (stat(path, facts) != 0 || access(path, R_OK) != 0) {
+        return FAIL_SYSTEM(path, "open");
+    }
+    if (S_ISDIR(facts->st_mode)) {
+        errno = EISDIR;
+        return FAIL_SYSTEM(path, "read");
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status count_file(const bioopt_sheet *sheet, size_t sample, source from,
+                                file_census *census)
+{
+    if (from.bytes) {
+        census->bytes += from.size;
+        return BIOOPT_OK;
+    }
+    struct stat facts;
+    TRY(inspect_file(from.name, &facts));
+    census->bytes += S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : 0;
+    char identity[48];
+    text_format(identity, sizeof identity, "%jx:%jx", (uintmax_t)facts.st_dev,
+                (uintmax_t)facts.st_ino);
+    const size_t earlier = names_find(&census->identities, identity);
+    if (earlier != NAME_ABSENT) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s is listed twice: it is already a file of sample '%s'",
+                    from.name, names_at(&sheet->names, census->samples[earlier]));
+    }
+    census->samples[census->identities.count] = sample;
+    return names_add(&census->identities, identity, NULL);
+}
+
+static bioopt_status count_sample_files(const bioopt_sheet *sheet, size_t index,
+                                        file_census *census)
+{
+    const sheet_sample *sample = &sheet->samples[index];
+    if (sample->file_count == 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "it has no files: give them in a column r1, r2 or reads");
+    }
+    for (size_t i = 0; i < sample->file_count; i++) {
+        TRY(count_file(sheet, index, sample->files[i].from, census));
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status sheet_check_files(const bioopt_sheet *sheet, uint64_t *bytes)
+{
+    file_census census = {0};
+    bioopt_status status = ALLOC(census.samples, sheet->path_count);
+    for (size_t i = 0; status == BIOOPT_OK && i < sheet->names.count; i++) {
+        status = count_sample_files(sheet, i, &census);
+        if (status != BIOOPT_OK) {
+            status = sheet_blame(sheet, i, status);
+        }
+    }
+    GIVE(bytes, census.bytes);
+    names_clear(&census.identities);
+    memory_free(census.samples);
+    return status;
+}
+
+/* `folded` holds the classes in lower case, and `spelt` as they were first written. */
+static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *folded, name_list *spelt,
+                                     bioopt_buffer *key)
+{
+    for (size_t i = 0; i < sheet->names.count; i++) {
+        const char *name = sheet->samples[i].class_name;
+        if (!name) {
+            continue;
+        }
+        buffer_rewind(key);
+        buffer_puts(key, name);
+        TRY(buffer_status(key));
+        for (char *at = key->bytes; *at; at++) {
+            *at = text_lower(*at);
+        }
+        size_t index = 0;
+        TRY(names_add(folded, key->bytes, &index));
+        TRY(names_add(spelt, name, NULL));
+        if (spelt->count > folded->count) {
+            return sheet_blame(sheet, i,
+                               FAIL(BIOOPT_ERROR_INPUT,
+                                    "its class '%s' differs from '%s' only in letter case: spell "
+                                    "them alike, or more differently",
+                                    name, names_at(spelt, index)));
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status sheet_check_spellings(const bioopt_sheet *sheet)
+{
+    name_list folded = {0};
+    name_list spelt = {0};
+    bioopt_buffer key = {0};
+    const bioopt_status status = check_spellings(sheet, &folded, &spelt, &key);
+    names_clear(&folded);
+    names_clear(&spelt);
+    buffer_clear(&key);
+    return status;
+}

@@ -1,0 +1,347 @@
+/* Sheets and label files from text.
+ *
+ * The header is the row, among the first, with the most headings that we know. Each column then
+ * gets a role. Without such a row, the columns are "sample, class" or the published program's
+ * "file, sample, class". */
+#include "core/memory.h"
+#include "io/cell.h"
+#include "io/delimited.h"
+#include "io/lines.h"
+#include "io/sheet.h"
+
+#include <unistd.h>
+
+#define NO_COLUMN SIZE_MAX
+
+/* A role before ROLE_READS belongs to one column, and the others to any number. */
+typedef enum {
+    ROLE_SAMPLE,
+    ROLE_CLASS,
+    ROLE_SPLIT,
+    ROLE_LIBRARY_SIZE,
+    ROLE_READS,
+    ROLE_FIRST_MATES,
+    ROLE_SECOND_MATES,
+    ROLE_NONE
+} column_role;
+
+/* For cell_rank(), best first. */
+static const char *const headings[ROLE_NONE] = {
+    [ROLE_SAMPLE] = "sample sampleid samplename samples id name",
+    [ROLE_CLASS] = "class label classlabel classes labels condition phenotype diagnosis",
+    [ROLE_SPLIT] = "split",
+    [ROLE_LIBRARY_SIZE] = "librarysize libsize",
+    [ROLE_READS] = "reads file files path fastq fq fasta bam cram",
+    [ROLE_FIRST_MATES] = "r1 read1 reads1 fastq1 fq1",
+    [ROLE_SECOND_MATES] = "r2 read2 reads2 fastq2 fq2",
+};
+
+typedef struct {
+    stream *input;
+    delimited *text;
+    bioopt_sheet *sheet;
+    bioopt_buffer path; /* the sheet's folder, and after it the file in hand */
+    size_t folder_length;
+    size_t columns[ROLE_READS];
+    column_role *roles;
+    size_t column_count;
+    bool headerless;
+    number_style numbers;
+} sheet_parser;
+
+/* A further column of files adds a suffix to the heading, as in "r1_2" and "r1.1". */
+static column_role role_of(const char *heading)
+{
+    for (column_role role = 0; role < ROLE_NONE; role++) {
+        if (cell_rank(heading, headings[role])) {
+            return role;
+        }
+    }
+    char stem[16] = "";
+    size_t length = strlen(heading);
+    while (length > 0 && strchr("0123456789", heading[length - 1])) {
+        length--;
+    }
+    if (length == 0 || length >= sizeof stem) {
+        return ROLE_NONE;
+    }
+    memcpy(stem, heading, length);
+    for (column_role role = ROLE_READS; role < ROLE_NONE; role++) {
+        if (cell_rank(stem, headings[role])) {
+            return role;
+        }
+    }
+    return ROLE_NONE;
+}
+
+/* The header's place in the preview, or the preview's length if there is none. */
+static size_t find_header(first_rows preview)
+{
+    size_t best = preview.count;
+    size_t best_score = 0;
+    for (size_t i = 0; i < preview.count; i++) {
+        const text_row *row = &preview.rows[i];
+        size_t score = 0;
+        for (size_t column = 0; column < row->width; column++) {
+            const column_role role = role_of(row_cell(row, column));
+            /* "R1" or "file3" alone is as likely to be a sample's name. */
+            score += role < ROLE_READS ? 2 : role < ROLE_NONE;
+        }
+        if (score >= 2 && score > best_score) {
+            best = i;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+/* Of two columns that could play a single role, the one with the better heading does. */
+static bioopt_status assign_roles(sheet_parser *parser, const text_row *header, size_t shift)
+{
+    parser->column_count = header->count + shift;
+    TRY(ALLOC(parser->roles, parser->column_count));
+    parser->roles[0] = ROLE_NONE;
+    size_t ranks[ROLE_READS] = {0};
+    for (size_t i = 0; i < header->count; i++) {
+        const char *heading = row_cell(header, i);
+        const column_role role = parser->roles[i + shift] = role_of(heading);
+        if (role >= ROLE_READS) {
+            continue;
+        }
+        const size_t rank = cell_rank(heading, headings[role]);
+        if (rank == ranks[role]) {
+            return FAIL(BIOOPT_ERROR_INPUT, "two columns are called '%s'", heading);
+        }
+        if (ranks[role] == 0 || rank < ranks[role]) {
+            ranks[role] = rank;
+            parser->columns[role] = i + shift;
+        }
+    }
+    return BIOOPT_OK;
+}
+
+/* R leaves out the heading of its row names, so that every row is a cell longer than the header. */
+static bool lacks_first_heading(first_rows preview, size_t header)
+{
+    bool last_is_used = false;
+    for (size_t i = header + 1; i < preview.count; i++) {
+        if (preview.rows[i].count != preview.rows[header].count + 1) {
+            return false;
+        }
+        last_is_used |= preview.rows[i].width > preview.rows[header].width;
+    }
+    return last_is_used;
+}
+
+static bioopt_status read_header(sheet_parser *parser, first_rows preview, size_t header)
+{
+    delimited_start_at(parser->text, header + 1);
+    TRY(assign_roles(parser, &preview.rows[header], lacks_first_heading(preview, header)));
+    if (parser->columns[ROLE_SAMPLE] != NO_COLUMN) {
+        return BIOOPT_OK;
+    }
+    if (parser->roles[0] != ROLE_NONE) {
+        return FAIL(BIOOPT_ERROR_INPUT, "the header has no column 'sample'");
+    }
+    parser->columns[ROLE_SAMPLE] = 0;
+    return BIOOPT_OK;
+}
+
+/* Leaves in `parser->path` where the first `length` bytes of `name` lead. */
+static bioopt_status resolve(sheet_parser *parser, const char *name, size_t length,
+                             const char **path)
+{
+    parser->path.size = parser->folder_length;
+    buffer_append(&parser->path, name, length);
+    TRY(buffer_status(&parser->path));
+    const bool stands_alone = name[0] == '/' || (length == 1 && name[0] == '-');
+    *path = parser->path.bytes + (stands_alone ? parser->folder_length : 0);
+    return BIOOPT_OK;
+}
+
+static bioopt_status names_a_file(sheet_parser *parser, const char *name, size_t length,
+                                  bool *exists)
+{
+    const char *path = NULL;
+    TRY(resolve(parser, name, length, &path));
+    *exists = access(path, F_OK) == 0;
+    return BIOOPT_OK;
+}
+
+static bioopt_status assume_columns(sheet_parser *parser, first_rows preview)
+{
+    const size_t width = usual_width(preview);
+    const char *last = row_cell(&preview.rows[preview.count - 1], 0);
+    const size_t word = width == 3 ? strlen(last) : strcspn(last, " ");
+    bool has_files = false;
+    TRY(names_a_file(parser, last, word, &has_files));
+    has_files = width == 3 ? has_files || strpbrk(last, "/.") : has_files && last[word] == ' ';
+    if (!has_files && width != 2) {
+        return FAIL(BIOOPT_ERROR_INPUT, "no header names the columns 'sample' and 'class'");
+    }
+    parser->headerless = true;
+    parser->column_count = has_files ? 3 : 2;
+    parser->columns[ROLE_SAMPLE] = parser->column_count - 2;
+    parser->columns[ROLE_CLASS] = parser->column_count - 1;
+    TRY(ALLOC(parser->roles, parser->column_count));
+    parser->roles[0] = has_files ? ROLE_READS : ROLE_SAMPLE;
+    return BIOOPT_OK;
+}
+
+/* A cell lists files with commas or semicolons between them, unless it is the name of one. */
+static bioopt_status add_files(sheet_parser *parser, const char *sample, const char *list,
+                               bioopt_mate mate)
+{
+    bool is_one = !strpbrk(list, ",;\n");
+    if (!is_one) {
+        TRY(names_a_file(parser, list, strlen(list), &is_one));
+    }
+    const char *separators = is_one ? "" : ",;\n";
+    while (*(list += strspn(list, is_one ? "" : ",;\n "))) {
+        const size_t span = strcspn(list, separators);
+        size_t length = span;
+        while (list[length - 1] == ' ') {
+            length--;
+        }
+        const char *path = NULL;
+        TRY(resolve(parser, list, length, &path));
+        TRY(bioopt_sheet_add_file(parser->sheet, sample, path, mate));
+        list += span;
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_mate mate_of(column_role role)
+{
+    return role == ROLE_FIRST_MATES    ? BIOOPT_MATE_FIRST
+           : role == ROLE_SECOND_MATES ? BIOOPT_MATE_SECOND
+                                       : BIOOPT_MATE_AUTO;
+}
+
+/* NULL if the value is missing. */
+static const char *value_of(const sheet_parser *parser, const text_row *row, column_role role)
+{
+    const char *cell = row_cell(row, parser->columns[role]);
+    return cell_is_missing(cell) ? NULL : cell_text(cell);
+}
+
+static bioopt_status add_sample(sheet_parser *parser, const text_row *row)
+{
+    bioopt_sheet *sheet = parser->sheet;
+    const char *name = cell_text(row_cell(row, parser->columns[ROLE_SAMPLE]));
+    TRY(bioopt_sheet_add_sample(sheet, name, value_of(parser, row, ROLE_CLASS)));
+    sheet_sample *sample = &sheet->samples[sheet->names.count - 1];
+    sample->line = row->line;
+    TRY(bioopt_sheet_set(sheet, name, "split", value_of(parser, row, ROLE_SPLIT)));
+    const char *library_size = value_of(parser, row, ROLE_LIBRARY_SIZE);
+    if (library_size) {
+        double size = 0;
+        TRY(cell_number(library_size, row->line, parser->columns[ROLE_LIBRARY_SIZE],
+                        &parser->numbers, &size));
+        TRY(sample_set_library_size(sample, size));
+    }
+    for (size_t column = 0; column < parser->column_count; column++) {
+        const column_role role = parser->roles[column];
+        const char *cell = row_cell(row, column);
+        /* A column called "reads" may just as well say how many there are. */
+        if (role >= ROLE_READS && role != ROLE_NONE && !cell_is_missing(cell) &&
+            !cell_is_number(cell)) {
+            TRY(add_files(parser, name, cell, mate_of(role)));
+        }
+    }
+    return BIOOPT_OK;
+}
+
+/* A row that starts with '#' is switched off, but "#12" is a name. */
+static bool is_switched_off(const text_row *row)
+{
+    const char *first = row_cell(row, 0);
+    return first[0] == '#' && !(first[1] >= '0' && first[1] <= '9');
+}
+
+static bioopt_status read_row(sheet_parser *parser, text_row *row)
+{
+    if (parser->headerless && row->count < parser->column_count) {
+        TRY(row_split_words(row));
+    }
+    if (row->width > parser->column_count ||
+        (parser->headerless && row->count < parser->column_count)) {
+        return FAIL(BIOOPT_ERROR_INPUT, "the row has %zu cells, but the sheet has %zu columns",
+                    row->width, parser->column_count);
+    }
+    return add_sample(parser, row);
+}
+
+static bioopt_status read_layout(sheet_parser *parser)
+{
+    for (column_role role = 0; role < ROLE_READS; role++) {
+        parser->columns[role] = NO_COLUMN;
+    }
+    const first_rows preview = delimited_preview(parser->text);
+    const size_t header = find_header(preview);
+    const bool found = header < preview.count;
+    const bioopt_status status =
+        found ? read_header(parser, preview, header) : assume_columns(parser, preview);
+    return blame_line(parser->sheet->origin, preview.rows[found ? header : 0].line, status);
+}
+
+static bioopt_status parse(sheet_parser *parser, source from)
+{
+    TRY(buffer_status(&parser->path));
+    parser->folder_length = parser->path.size;
+    TRY(stream_open(from, &parser->input));
+    const char *origin = stream_name(parser->input);
+    TRY(sheet_create(origin, &parser->sheet));
+    TRY(delimited_open(parser->input, &parser->text));
+    TRY(read_layout(parser));
+    for (text_row *row = NULL;;) {
+        TRY(delimited_next(parser->text, &row));
+        if (!row) {
+            break;
+        }
+        if (!is_switched_off(row)) {
+            TRY(blame_line(origin, row->line, read_row(parser, row)));
+        }
+    }
+    if (parser->sheet->names.count == 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: there are no samples below the header", origin);
+    }
+    TRY(number_style_check(&parser->numbers, delimited_separator(parser->text), origin));
+    return sheet_check_spellings(parser->sheet);
+}
+
+static bioopt_status read_sheet(source from, const char *folder, size_t folder_length,
+                                bioopt_sheet **sheet)
+{
+    sheet_parser parser = {0};
+    buffer_append(&parser.path, folder, folder_length);
+    if (folder_length > 0 && folder[folder_length - 1] != '/') {
+        buffer_puts(&parser.path, "/");
+    }
+    const bioopt_status status = parse(&parser, from);
+    delimited_close(parser.text);
+    stream_close(parser.input);
+    buffer_clear(&parser.path);
+    memory_free(parser.roles);
+    *sheet = parser.sheet;
+    return sheet_keep_if_ok(status, sheet);
+}
+
+bioopt_status bioopt_sheet_read(const char *path, bioopt_sheet **sheet)
+{
+    REQUIRE_OUT(sheet);
+    REQUIRE(path);
+    /* A shell's <(...) is a pipe in /dev/fd, which is no folder to look for reads in. */
+    const bool is_pipe = strncmp(path, "/dev/fd/", 8) == 0 || strcmp(path, "/dev/stdin") == 0;
+    const char *slash = is_pipe ? NULL : strrchr(path, '/');
+    return read_sheet(source_file(path), path, slash ? (size_t)(slash - path) + 1 : 0, sheet);
+}
+
+bioopt_status bioopt_sheet_parse(const void *bytes, size_t size, const char *folder,
+                                 bioopt_sheet **sheet)
+{
+    REQUIRE_OUT(sheet);
+    REQUIRE(bytes || size == 0);
+    return read_sheet(source_memory("the sheet", bytes, size), folder, folder ? strlen(folder) : 0,
+                      sheet);
+}

@@ -1,0 +1,276 @@
+/* The layout is worked out from the first rows: which is the header, which column names the
+ * features, and which columns describe features rather than samples. Every later row must fit it.
+ */
+#include "io/table.h"
+
+#include "core/memory.h"
+#include "io/cell.h"
+#include "io/delimited.h"
+#include "io/lines.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MOST_VALUES = 2000000000 };
+
+static const char annotation_headings[] =
+    "chr chrom chromosome start end strand length width effectivelength genelength gene geneid "
+    "genename symbol genesymbol description biotype genebiotype genetype entrezid entrezgeneid "
+    "transcriptid transcriptids taxonomy";
+
+typedef struct {
+    delimited *text;
+    const char *origin;
+    feature_table *table;
+    size_t value_capacity;
+    size_t width;
+    size_t name_column;
+    size_t *sample_columns;
+    number_style numbers;
+} table_parser;
+
+static size_t count_numbers(const text_row *row)
+{
+    size_t count = 0;
+    for (size_t column = 1; column < row->width; column++) {
+        count += cell_is_number(row_cell(row, column));
+    }
+    return count;
+}
+
+static bool gives_classes(const text_row *row)
+{
+    return cell_rank(row_cell(row, 0), "group class") > 0;
+}
+
+/* The first row that is wide enough. One that could be a title or a comment is the header only if
+ * values follow it. */
+static size_t find_header(first_rows preview, size_t width)
+{
+    size_t at = 0;
+    for (; at + 1 < preview.count; at++) {
+        const text_row *row = &preview.rows[at];
+        const text_row *next = row + 1;
+        const bool has_gaps = row->width > width / 2 && row->count >= width;
+        if (row->width + 1 < width && !has_gaps) {
+            continue;
+        }
+        const bool doubtful = row->width < width || row_cell(row, 0)[0] == '#';
+        if (!doubtful || (next->width + 1 >= width && count_numbers(next) > 0) ||
+            gives_classes(next)) {
+            break;
+        }
+    }
+    return at;
+}
+
+/* Samples may be numbered, but then there are several, and their numbers are whole and not 0. */
+static bool looks_like_values(const text_row *row)
+{
+    if (row_cell(row, 0)[0] == '\0' || row->width < 2 || count_numbers(row) + 1 < row->width) {
+        return false;
+    }
+    for (size_t column = 1; column < row->width; column++) {
+        const char *cell = row_cell(row, column);
+        if (strpbrk(cell, ".,") || strcmp(cell, "0") == 0) {
+            return true;
+        }
+    }
+    return row->width == 2;
+}
+
+static bool holds_only_words(first_rows preview, size_t first, size_t column)
+{
+    bool any = false;
+    for (size_t i = first; i < preview.count; i++) {
+        const char *cell = row_cell(&preview.rows[i], column);
+        if (cell_is_number(cell)) {
+            return false;
+        }
+        any |= !cell_is_missing(cell) && !strchr("0123456789-", cell[0]);
+    }
+    return any;
+}
+
+static bioopt_status add_sample(table_parser *parser, const char *heading, size_t column)
+{
+    bioopt_sheet *samples = parser->table->samples;
+    if (*heading == '\0') {
+        return FAIL(BIOOPT_ERROR_INPUT, "column %zu has no sample name in the header", column + 1);
+    }
+    parser->sample_columns[samples->names.count] = column;
+    return bioopt_sheet_add_sample(samples, cell_text(heading), NULL);
+}
+
+/* `first` is the first row of values in the preview. */
+static bioopt_status read_header(table_parser *parser, const text_row *header, first_rows preview,
+                                 size_t first)
+{
+    if (looks_like_values(header)) {
+        return FAIL(BIOOPT_ERROR_INPUT, "this row holds values, but a table must start with a "
+                                        "header that names every sample");
+    }
+    /* R leaves out the heading of its row names. */
+    const size_t shift = header->width + 1 == parser->width && row_cell(header, 0)[0] != '\0' &&
+                         header->count < preview.rows[first].count;
+    const bool unnamed = shift || row_cell(header, 0)[0] == '\0';
+    parser->width = MAX(parser->width, header->width + shift);
+    parser->name_column =
+        unnamed && has_row_numbers(preview, first) && holds_only_words(preview, first, 1);
+    TRY(ALLOC(parser->sample_columns, parser->width));
+    const name_list *samples = &parser->table->samples->names;
+    for (size_t column = parser->name_column + 1; column < parser->width; column++) {
+        const char *heading = row_cell(header, column - shift);
+        if (!cell_rank(heading, annotation_headings) &&
+            !(samples->count == 0 && holds_only_words(preview, first, column))) {
+            TRY(add_sample(parser, heading, column));
+        }
+    }
+    if (samples->count == 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "no column holds numbers: a table needs a row for each "
+                                        "feature and a column for each sample");
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status check_width(const table_parser *parser, const text_row *row)
+{
+    if (row->width > parser->width || row->count < parser->width) {
+        return FAIL(BIOOPT_ERROR_INPUT, "the row has %zu cells, but the table has %zu columns",
+                    row->width, parser->width);
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status read_classes(table_parser *parser, const text_row *row)
+{
+    TRY(check_width(parser, row));
+    bioopt_sheet *samples = parser->table->samples;
+    for (size_t i = 0; i < samples->names.count; i++) {
+        const char *cell = row_cell(row, parser->sample_columns[i]);
+        samples->samples[i].line = row->line;
+        TRY(bioopt_sheet_set(samples, names_at(&samples->names, i), "class",
+                             cell_is_missing(cell) ? NULL : cell_text(cell)));
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status read_layout(table_parser *parser)
+{
+    const first_rows preview = delimited_preview(parser->text);
+    parser->width = usual_width(preview);
+    const size_t at = find_header(preview, parser->width);
+    const text_row *header = &preview.rows[at];
+    const bool has_classes = at + 1 < preview.count && gives_classes(header + 1);
+    const size_t first = at + 1 + has_classes;
+    if (first == preview.count) {
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "%s: not a table: it needs a header of samples above rows of numbers",
+                    parser->origin);
+    }
+    delimited_start_at(parser->text, first);
+    TRY(blame_line(parser->origin, header->line, read_header(parser, header, preview, first)));
+    if (has_classes) {
+        TRY(blame_line(parser->origin, header[1].line, read_classes(parser, header + 1)));
+    }
+    return sheet_check_spellings(parser->table->samples);
+}
+
+/* HTSeq and STAR add rows for the reads that they gave to no feature. */
+static bool is_tally(const char *name)
+{
+    return (strncmp(name, "__", 2) == 0 || strncmp(name, "N_", 2) == 0) &&
+           cell_rank(name + 2, "nofeature ambiguous toolowaqual notaligned alignmentnotunique "
+                               "unmapped multimapping");
+}
+
+static bioopt_status read_value(table_parser *parser, const text_row *row, size_t column,
+                                float *value)
+{
+    const char *cell = row_cell(row, column);
+    double number = 0;
+    TRY(cell_number(cell, row->line, column, &parser->numbers, &number));
+    if (fabs(number) > FLT_MAX) {
+        return FAIL(BIOOPT_ERROR_INPUT, "'%.60s' is too large: values must lie within 3.4e38 of 0",
+                    cell);
+    }
+    *value = (float)number;
+    return BIOOPT_OK;
+}
+
+static bioopt_status add_feature(table_parser *parser, const char *name)
+{
+    feature_table *table = parser->table;
+    const size_t known = table->features.count;
+    const size_t values = (known + 1) * table->samples->names.count;
+    if (values > MOST_VALUES) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "more values than the limit of %d", MOST_VALUES);
+    }
+    TRY(cell_check_name(name, "feature"));
+    TRY(names_add(&table->features, name, NULL));
+    if (table->features.count == known) {
+        return FAIL(BIOOPT_ERROR_INPUT, "duplicate feature '%.200s': each name may be used once",
+                    name);
+    }
+    return GROW(table->values, parser->value_capacity, values);
+}
+
+static bioopt_status read_feature(table_parser *parser, const text_row *row)
+{
+    const char *name = cell_text(row_cell(row, parser->name_column));
+    if (is_tally(name) || (row_cell(row, 0)[0] == '#' && count_numbers(row) == 0)) {
+        return BIOOPT_OK;
+    }
+    TRY(check_width(parser, row));
+    TRY(add_feature(parser, name));
+    const name_list *samples = &parser->table->samples->names;
+    float *values = parser->table->values + (parser->table->features.count - 1) * samples->count;
+    for (size_t i = 0; i < samples->count; i++) {
+        const size_t column = parser->sample_columns[i];
+        const bioopt_status status = read_value(parser, row, column, &values[i]);
+        if (status != BIOOPT_OK) {
+            return FAIL(status, "column %zu (sample '%.200s', feature '%.200s'): %s", column + 1,
+                        names_at(samples, i), name, bioopt_last_error());
+        }
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status parse(table_parser *parser, stream *input)
+{
+    TRY(sheet_create(parser->origin, &parser->table->samples));
+    TRY(delimited_open(input, &parser->text));
+    TRY(read_layout(parser));
+    for (text_row *row = NULL;;) {
+        TRY(delimited_next(parser->text, &row));
+        if (!row) {
+            break;
+        }
+        TRY(blame_line(parser->origin, row->line, read_feature(parser, row)));
+    }
+    if (parser->table->features.count == 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: the table has no features", parser->origin);
+    }
+    return number_style_check(&parser->numbers, delimited_separator(parser->text), parser->origin);
+}
+
+bioopt_status table_read(stream *input, feature_table *table)
+{
+    *table = (feature_table){0};
+    table_parser parser = {.origin = stream_name(input), .table = table};
+    const bioopt_status status = parse(&parser, input);
+    delimited_close(parser.text);
+    memory_free(parser.sample_columns);
+    if (status != BIOOPT_OK) {
+        table_clear(table);
+    }
+    return status;
+}
+
+void table_clear(feature_table *table)
+{
+    bioopt_sheet_destroy(table->samples);
+    names_clear(&table->features);
+    memory_free(table->values);
+    *table = (feature_table){0};
+}

@@ -1,0 +1,15 @@
+/* Tables of text with a row for each feature and a column for each sample. */
+#pragma once
+
+#include "io/sheet.h"
+
+/* A zeroed one is empty. */
+typedef struct {
+    bioopt_sheet *samples; /* in column order, with the classes of a "group" line if there is one */
+    name_list features;
+    float *values; /* a row of samples for each feature */
+} feature_table;
+
+/* `input` may have been peeked at, and is not closed. A failure leaves the table empty. */
+CHECKED bioopt_status table_read(stream *input, feature_table *table);
+void table_clear(feature_table *table);
