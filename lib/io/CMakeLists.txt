@@ -1,2 +1,3 @@
-bioopt_sources(cell.c delimited.c lines.c output.c sheet.c sheet_read.c source.c table.c)
+bioopt_sources(bam.c cell.c delimited.c fastx.c lines.c output.c reads.c sheet.c sheet_read.c
+               source.c table.c)
 bioopt_sources(json.c)

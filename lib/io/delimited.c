@@ -114,10 +114,7 @@ static int ends_row(unsigned char c)
 /* A line such as "#OTU ID,s1,s2" may be a header, so it is left for the caller to judge. */
 static bool is_blank_or_comment(const delimited *reader, text_line line)
 {
-    size_t at = 0;
-    while (at < line.length && (line.text[at] == ' ' || line.text[at] == '\t')) {
-        at++;
-    }
+    const size_t at = line_indent(line);
     if (at == line.length || line.text[at] != '#') {
         return at == line.length;
     }

@@ -49,6 +49,16 @@ CHECKED static inline bioopt_status lines_next(line_reader *lines, text_line *li
     return BIOOPT_OK;
 }
 
+/* Where the line's first character other than a space or tab is: its length if it is blank. */
+static inline size_t line_indent(text_line line)
+{
+    size_t at = 0;
+    while (at < line.length && (line.text[at] == ' ' || line.text[at] == '\t')) {
+        at++;
+    }
+    return at;
+}
+
 /* Returns `status`. If that is a failure, it puts "NAME:LINE: " before the message. */
 CHECKED static inline bioopt_status blame_line(const char *name, size_t line, bioopt_status status)
 {

@@ -1,0 +1,93 @@
+#include "io/reads.h"
+
+#include "core/memory.h"
+#include "io/read_formats.h"
+
+struct read_file {
+    stream *input;
+    bam_parser *bam; /* NULL for FASTA and FASTQ */
+    fastx_parser fastx;
+    char *first_name;
+};
+
+void read_batch_clear(read_batch *batch)
+{
+    buffer_clear(&batch->bases);
+    memory_free(batch->reads);
+    *batch = (read_batch){0};
+}
+
+static bioopt_status start(read_file *file, const char *reference)
+{
+    const char *head = NULL;
+    size_t size = 0;
+    TRY(stream_peek(file->input, &head, &size));
+    return bam_recognises(head, size) ? bam_open(file->input, reference, &file->bam)
+                                      : fastx_open(&file->fastx, file->input);
+}
+
+bioopt_status reads_open(stream *input, const char *reference, read_file **file)
+{
+    if (ALLOC(*file, 1) != BIOOPT_OK) {
+        stream_close(input);
+        return BIOOPT_ERROR_MEMORY;
+    }
+    (*file)->input = input;
+    const bioopt_status status = start(*file, reference);
+    if (status != BIOOPT_OK) {
+        reads_close(*file);
+        *file = NULL;
+    }
+    return status;
+}
+
+void reads_close(read_file *file)
+{
+    if (file) {
+        bam_close(file->bam);
+        fastx_clear(&file->fastx);
+        stream_close(file->input);
+        memory_free(file->first_name);
+        memory_free(file);
+    }
+}
+
+static bioopt_status end_read(read_batch *batch, size_t start, bool second_mate)
+{
+    if (batch->count == batch->capacity) {
+        TRY(GROW(batch->reads, batch->capacity, batch->count + 1));
+    }
+    batch->reads[batch->count++] = (read_span){start, batch->bases.size - start, second_mate};
+    buffer_append(&batch->bases, "\n", 1);
+    return buffer_status(&batch->bases);
+}
+
+bioopt_status reads_next(read_file *file, size_t bases, read_batch *batch)
+{
+    buffer_rewind(&batch->bases);
+    batch->count = 0;
+    do {
+        const size_t start = batch->bases.size;
+        read_facts facts = {0};
+        TRY(file->bam ? bam_next(file->bam, &batch->bases, &facts)
+                      : fastx_next(&file->fastx, &batch->bases, &facts));
+        if (!facts.found) {
+            break;
+        }
+        if (!file->first_name) {
+            TRY(COPY_STRING(file->first_name, facts.name));
+        }
+        TRY(end_read(batch, start, facts.second_mate));
+    } while (batch->bases.size < bases);
+    return BIOOPT_OK;
+}
+
+uint64_t reads_position(const read_file *file)
+{
+    return stream_position(file->input);
+}
+
+const char *reads_first_name(const read_file *file)
+{
+    return file->first_name ? file->first_name : "";
+}
