@@ -19,10 +19,10 @@ static inline uint64_t mix_bits(uint64_t x)
     return x ^ (x >> 31);
 }
 
-static inline uint64_t rng_next(rng *stream)
+static inline uint64_t rng_next(rng *random)
 {
-    stream->state += 0x9e3779b97f4a7c15;
-    return mix_bits(stream->state);
+    random->state += 0x9e3779b97f4a7c15;
+    return mix_bits(random->state);
 }
 
 /* A seed for a part of a job, which that part can split again. */
@@ -38,27 +38,27 @@ static inline rng rng_stream(uint64_t seed, uint64_t index)
 }
 
 /* Uniform on [0, 1). */
-static inline double rng_uniform(rng *stream)
+static inline double rng_uniform(rng *random)
 {
-    return (double)(int64_t)(rng_next(stream) >> 11) * 0x1p-53;
+    return (double)(int64_t)(rng_next(random) >> 11) * 0x1p-53;
 }
 
 /* Uniform on 0 .. bound - 1, with a bias below bound / 2^64. */
-static inline size_t rng_below(rng *stream, size_t bound)
+static inline size_t rng_below(rng *random, size_t bound)
 {
     __extension__ typedef unsigned __int128 wide;
-    return (size_t)((wide)rng_next(stream) * bound >> 64);
+    return (size_t)((wide)rng_next(random) * bound >> 64);
 }
 
-static inline bool rng_chance(rng *stream, double probability)
+static inline bool rng_chance(rng *random, double probability)
 {
-    return rng_uniform(stream) < probability;
+    return rng_uniform(random) < probability;
 }
 
-double rng_normal(rng *stream);
+double rng_normal(rng *random);
 
 /* The successes in `trials` tries. Exact unless both outcomes are expected 32 times or more, where
  * it is a rounded normal of the same mean and variance. */
-uint64_t rng_binomial(rng *stream, uint64_t trials, double probability);
+uint64_t rng_binomial(rng *random, uint64_t trials, double probability);
 
-void rng_shuffle(rng *stream, uint32_t *items, size_t count);
+void rng_shuffle(rng *random, uint32_t *items, size_t count);

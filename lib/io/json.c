@@ -76,6 +76,15 @@ void json_put_flag(json_writer *json, const char *key, bool value)
     put(json, key, json_boolean(value));
 }
 
+void json_put_names(json_writer *json, const char *key, const name_list *names)
+{
+    json_open_array(json, key);
+    for (size_t i = 0; i < names->count; i++) {
+        json_put_text(json, NULL, names_at(names, i));
+    }
+    json_close(json);
+}
+
 void json_put_options(json_writer *json, const char *key, const bioopt_options *options)
 {
     json_open_object(json, key);

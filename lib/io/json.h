@@ -2,6 +2,7 @@
  * follows, so that their users read as a plain list of fields and check once, at the end. */
 #pragma once
 
+#include "core/names.h"
 #include "core/options.h"
 #include "io/source.h"
 
@@ -28,6 +29,7 @@ void json_put_count(json_writer *json, const char *key, uint64_t value);
 void json_put_real(json_writer *json, const char *key, double value);
 void json_put_reals(json_writer *json, const char *key, const double *values, size_t count);
 void json_put_flag(json_writer *json, const char *key, bool value);
+void json_put_names(json_writer *json, const char *key, const name_list *names);
 void json_put_options(json_writer *json, const char *key, const bioopt_options *options);
 void json_open_object(json_writer *json, const char *key);
 void json_open_array(json_writer *json, const char *key);

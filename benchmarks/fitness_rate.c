@@ -1,0 +1,168 @@
+/* Times fitness evaluations on one shape of data, for fitness.py:
+ *
+ *     fitness_rate TABLE SAMPLES FEATURES CLASSES COST SOLVER THREADS SECONDS
+ *
+ * TABLE holds native floats, a row of samples for each candidate feature. Sample i is of class
+ * i % CLASSES. SOLVER is "kernel" or "liblinear". It prints evaluations a second.
+ *
+ * liblinear is called directly, as a program built on it would: solver 2 at tolerance 1e-4, with
+ * all classes in one call, and the test samples classified by predict(). */
+#include "core/memory.h"
+#include "core/run.h"
+#include "ml/svm_scorer.h"
+
+#include <linear.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SPLITS = 5, MOST_CANDIDATES = 4096, SETS_PER_ROUND = 4800 };
+
+typedef struct {
+    labelling set;
+    split_set splits;
+    svm_request request;
+    size_t candidates;
+    uint32_t *sets;
+    rng random;
+} workload;
+
+static void must(bioopt_status status)
+{
+    if (status != BIOOPT_OK) {
+        (void)fprintf(stderr, "fitness_rate: %s\n", bioopt_last_error());
+        exit(1);
+    }
+}
+
+static void read_table(workload *load, const char *path, size_t samples)
+{
+    float *table = NULL;
+    must(ALLOC(table, MOST_CANDIDATES * samples));
+    FILE *file = fopen(path, "rb");
+    must(file ? BIOOPT_OK : FAIL_SYSTEM(path, "open"));
+    load->candidates = fread(table, samples * sizeof *table, MOST_CANDIDATES, file);
+    (void)fclose(file);
+    load->request.table = table;
+}
+
+static void label_and_split(workload *load, size_t samples, size_t classes)
+{
+    uint32_t *labels = NULL;
+    must(ALLOC(labels, samples));
+    for (size_t i = 0; i < samples; i++) {
+        labels[i] = (uint32_t)(i % classes);
+    }
+    must(labelling_init(&load->set, labels, NULL, samples, classes));
+    memory_free(labels);
+    const split_rule rule = {.test_fraction = 0.3, .least_train = 1};
+    must(splits_init(&load->splits, &load->set, rule, SPLITS));
+}
+
+/* New splits and new sets of features, as a generation has. */
+static void redraw(workload *load)
+{
+    splits_draw(&load->splits, &load->random);
+    for (size_t i = 0; i < load->request.count * load->request.trial.features; i++) {
+        load->sets[i] = (uint32_t)rng_below(&load->random, load->candidates);
+    }
+}
+
+static void print_nothing(const char *text)
+{
+    (void)text;
+}
+
+static void fit_and_test(const workload *load, size_t split, struct feature_node *nodes,
+                         struct problem *problem)
+{
+    const uint32_t *order = splits_order(&load->splits, split);
+    for (size_t i = 0; i < load->set.samples; i++) {
+        problem->x[i] = nodes + order[i] * (load->request.trial.features + 2);
+        problem->y[i] = load->set.labels[order[i]];
+    }
+    const struct parameter parameter = {
+        .solver_type = L2R_L2LOSS_SVC, .eps = 1e-4, .C = load->request.trial.settings.cost};
+    struct model *model = train(problem, &parameter);
+    for (size_t i = load->splits.train_size; i < load->set.samples; i++) {
+        load->request.scores[0].accuracy += (float)(predict(model, problem->x[i]) == problem->y[i]);
+    }
+    free_and_destroy_model(&model);
+}
+
+static void score_with_liblinear(const workload *load)
+{
+    const size_t samples = load->set.samples;
+    const size_t features = load->request.trial.features;
+    struct problem problem = {.l = (int)load->splits.train_size, .n = (int)features + 1, .bias = 1};
+    struct feature_node *nodes = NULL;
+    must(ALLOC(nodes, samples * (features + 2)));
+    must(ALLOC(problem.y, samples));
+    must(memory_status(problem.x = memory_array(samples, sizeof(struct feature_node *))));
+    for (size_t set = 0; set < load->request.count; set++) {
+        struct feature_node *node = nodes;
+        for (size_t i = 0; i < samples; i++) {
+            for (size_t j = 0; j < features; j++) {
+                const float value =
+                    load->request.table[load->sets[set * features + j] * samples + i];
+                *node++ = (struct feature_node){(int)j + 1, value};
+            }
+            *node++ = (struct feature_node){(int)features + 1, 1};
+            *node++ = (struct feature_node){-1, 0};
+        }
+        for (size_t split = 0; split < SPLITS; split++) {
+            fit_and_test(load, split, nodes, &problem);
+        }
+    }
+    memory_free(nodes);
+    memory_free(problem.y);
+    memory_free(problem.x);
+}
+
+static double measure(workload *load, svm_scorer *scorer, double seconds)
+{
+    double elapsed = 0;
+    size_t evaluations = 0;
+    while (elapsed < seconds) {
+        redraw(load);
+        const double start = run_clock();
+        if (scorer) {
+            must(svm_scorer_run(scorer, &load->request, 1));
+        } else {
+            score_with_liblinear(load);
+        }
+        elapsed += run_clock() - start;
+        evaluations += load->request.count;
+    }
+    return (double)evaluations / elapsed;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 9) {
+        (void)fputs(
+            "usage: fitness_rate TABLE SAMPLES FEATURES CLASSES COST SOLVER THREADS SECONDS\n",
+            stderr);
+        return 2;
+    }
+    static workload load;
+    const size_t samples = strtoul(argv[2], NULL, 10);
+    const size_t features = strtoul(argv[3], NULL, 10);
+    const bool kernel = strcmp(argv[6], "kernel") == 0;
+    read_table(&load, argv[1], samples);
+    label_and_split(&load, samples, strtoul(argv[4], NULL, 10));
+    must(ALLOC(load.sets, SETS_PER_ROUND * features));
+    must(ALLOC(load.request.scores, SETS_PER_ROUND));
+    load.request.trial =
+        (svm_trial){&load.splits, features, {strtod(argv[5], NULL), WEIGHT_OWN_CLASS}, false};
+    load.request.sets = load.sets;
+    load.request.count = kernel ? SETS_PER_ROUND : 16;
+    svm_scorer *scorer = NULL;
+    if (kernel) {
+        must(svm_scorer_create(SOLVER_KERNEL, strtoul(argv[7], NULL, 10), &scorer));
+    }
+    set_print_string_function(print_nothing);
+    printf("%.1f\n", measure(&load, scorer, strtod(argv[8], NULL)));
+    svm_scorer_destroy(scorer);
+    return 0;
+}

@@ -1,0 +1,13 @@
+/* Ordering numbers. */
+#pragma once
+
+#include "core/error.h"
+
+/* Fills `order` with 0 .. count - 1, by falling score; equal scores keep their order. It takes
+ * linear time, for millions of scores. None may be NaN. */
+CHECKED bioopt_status order_by_falling_score(const float *scores, size_t count, uint32_t *order);
+
+void sort_reals(double *values, size_t count);
+
+/* The value at a quantile, from 0 to 1, of `count` > 0 sorted values; no interpolation. */
+double sorted_quantile(const double *sorted, size_t count, double quantile);

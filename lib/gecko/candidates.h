@@ -1,0 +1,52 @@
+/* The features that one search chooses from. The search knows a feature only by its rank here. */
+#pragma once
+
+#include "gecko/training.h"
+#include "ml/correlation_kernel.h"
+
+/* A zeroed one is empty. */
+typedef struct {
+    const training *train;
+    const gecko_config *config;
+    size_t count;
+    uint32_t *rows;    /* in the cohort */
+    float *values;     /* a row of training samples for each, as the SVM takes them */
+    float *rank_costs; /* ln(10 + rank) */
+    double rank_range; /* ln(1 + count / 10) */
+
+    /* For partner draws: the best-ranked features in some of the samples. */
+    int16_t *sketches;
+    size_t sketch_count;
+    size_t sketch_width;
+    uint32_t *partners; /* a rank plus 1, once it has been looked for */
+    correlation_search *find_partner;
+} candidate_pool;
+
+/* `train` and `config` are borrowed. */
+CHECKED bioopt_status candidates_init(candidate_pool *pool, const training *train,
+                                      const gecko_config *config);
+void candidates_clear(candidate_pool *pool);
+
+/* A random feature that is not among `members`. */
+uint32_t candidates_draw(candidate_pool *pool, rng *random, const uint32_t *members, size_t count);
+
+typedef struct {
+    double mean;
+    double deviation; /* 1 for a constant */
+} moments;
+
+moments moments_of(const float *values, size_t count);
+
+static inline float standardise(moments of, float value)
+{
+    return (float)((value - of.mean) / of.deviation);
+}
+
+static inline bool has_member(const uint32_t *members, size_t count, uint32_t feature)
+{
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= members[i] == feature;
+    }
+    return found;
+}

@@ -1,0 +1,145 @@
+#include "gecko/cohort.h"
+
+#include "core/memory.h"
+
+#include <inttypes.h>
+
+bioopt_status matrix_kmer_spec(const bioopt_matrix *matrix, kmer_spec *kmers)
+{
+    int32_t k = 0;
+    int32_t stranded = 0;
+    TRY(bioopt_matrix_kmers(matrix, &k, &stranded));
+    *kmers = (kmer_spec){k, stranded != 0};
+    return BIOOPT_OK;
+}
+
+bioopt_status given_library_sizes(const bioopt_matrix *matrix, const bioopt_sheet *labels,
+                                  double *sizes)
+{
+    const bioopt_sheet *own = matrix_samples(matrix);
+    const bool may_override = labels && matrix_table_features(matrix);
+    for (size_t s = 0; s < own->names.count; s++) {
+        const size_t row =
+            may_override ? names_find(&labels->names, names_at(&own->names, s)) : NAME_ABSENT;
+        const double given = row == NAME_ABSENT ? 0 : labels->samples[row].library_size;
+        sizes[s] = given > 0 ? given : own->samples[s].library_size;
+        if ((sizes[s] > 0) != (sizes[0] > 0)) {
+            return FAIL(BIOOPT_ERROR_INPUT, "%s: sample '%s' has no library_size, but others do",
+                        (labels ? labels : own)->origin,
+                        names_at(&own->names, sizes[s] > 0 ? 0 : s));
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status settle_library_sizes(const bioopt_matrix *matrix, const column_summary *summaries,
+                                   double *sizes)
+{
+    const bioopt_sheet *own = matrix_samples(matrix);
+    for (size_t s = 0; s < own->names.count; s++) {
+        const bioopt_status status = settle_library_size(&summaries[s], &sizes[s]);
+        if (status != BIOOPT_OK) {
+            return sheet_blame(own, s, status);
+        }
+    }
+    return BIOOPT_OK;
+}
+
+/* Options about counting must agree with what was counted: they are never just ignored. */
+static bioopt_status check_options(const cohort *data, const gecko_config *config)
+{
+    const char *origin = matrix_samples(data->matrix)->origin;
+    const bool k_given = options_given(config->options, "k");
+    const bool strand_given = options_given(config->options, "stranded");
+    if (data->kmers.k == 0) {
+        return k_given || strand_given
+                   ? FAIL(BIOOPT_ERROR_OPTION,
+                          "%s is a table, so options k and stranded do not apply", origin)
+                   : BIOOPT_OK;
+    }
+    if ((k_given && config->kmers.k != data->kmers.k) ||
+        (strand_given && config->kmers.stranded != data->kmers.stranded)) {
+        return FAIL(BIOOPT_ERROR_OPTION,
+                    "%s holds %s %" PRId64 "-mers, which options k and stranded cannot change",
+                    origin, data->kmers.stranded ? "stranded" : "canonical", data->kmers.k);
+    }
+    if (config->values != VALUES_AUTO && config->values != VALUES_COUNTS) {
+        return FAIL(BIOOPT_ERROR_OPTION, "option values is for tables; %s holds k-mer counts",
+                    origin);
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status understand_table(cohort *data, value_kind stated)
+{
+    TRY(ALLOC(data->summaries, data->samples));
+    summarise_columns(&data->rows, data->samples, data->summaries);
+    const bool sizes_given = data->library_sizes[0] > 0;
+    data->kind = stated;
+    if (stated == VALUES_AUTO) {
+        data->kind = guess_value_kind(data->summaries, data->samples);
+    }
+    if (data->kind != VALUES_COUNTS) {
+        return BIOOPT_OK;
+    }
+    data->sizes_are_totals = !sizes_given;
+    return settle_library_sizes(data->matrix, data->summaries, data->library_sizes);
+}
+
+static bioopt_status check_size(const cohort *data, const gecko_config *config)
+{
+    const char *origin = matrix_samples(data->matrix)->origin;
+    if (data->rows.count > UINT32_MAX) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "%s: more than %u candidates; raise option min_count",
+                    origin, UINT32_MAX);
+    }
+    if (data->rows.count < (size_t)config->size) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: only %zu %s, too few for a signature of size %" PRId64,
+                    origin, data->rows.count,
+                    data->kmers.k ? "k-mers reach min_count in min_samples samples" : "features",
+                    config->size);
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status cohort_init(cohort *data, const bioopt_matrix *matrix, const bioopt_sheet *labels,
+                          const roster *study, const gecko_config *config)
+{
+    data->matrix = matrix_retain(matrix);
+    data->samples = study->samples.count;
+    data->kind = VALUES_COUNTS;
+    TRY(matrix_kmer_spec(matrix, &data->kmers));
+    TRY(check_options(data, config));
+    TRY(ALLOC(data->column_of, data->samples));
+    for (size_t i = 0; i < data->samples; i++) {
+        data->column_of[i] =
+            (uint32_t)names_find(&matrix_samples(matrix)->names, names_at(&study->samples, i));
+    }
+    TRY(ALLOC(data->library_sizes, data->samples));
+    TRY(given_library_sizes(matrix, labels, data->library_sizes));
+    TRY(matrix_dense(matrix, config->filter, config->threads, &data->rows));
+    TRY(check_size(data, config));
+    return data->kmers.k == 0 ? understand_table(data, config->values) : BIOOPT_OK;
+}
+
+void cohort_clear(cohort *data)
+{
+    dense_rows_clear(&data->rows);
+    memory_free(data->summaries);
+    memory_free(data->library_sizes);
+    memory_free(data->column_of);
+    bioopt_matrix_destroy(data->matrix);
+    *data = (cohort){0};
+}
+
+bioopt_status cohort_name_row(const cohort *data, size_t row, name_list *names, size_t *index)
+{
+    bioopt_buffer name = {0};
+    bioopt_status status =
+        matrix_feature_name(data->matrix, data->rows.rows ? data->rows.rows[row] : row, &name);
+    if (status == BIOOPT_OK) {
+        status = names_add(names, name.bytes, index);
+    }
+    buffer_clear(&name);
+    return status;
+}

@@ -1,0 +1,158 @@
+#include "gecko/config.h"
+
+#include "core/memory.h"
+#include "core/parallel.h"
+
+#include <bioopt/gecko.h>
+
+#define AT(field) offsetof(gecko_config, field)
+
+static const option_spec main_specs[] = {
+    {"size", OPTION_INT, AT(size), "10", "1..1000", .help = "Features in the signature."},
+    {"generations", OPTION_INT, AT(generations), "200", "1..", .paper = "20000",
+     .help = "Generations to run."},
+    {"evaluations", OPTION_INT, AT(evaluations), NULL, "1..",
+     .help = "Stop after scoring this many individuals, in all folds together."},
+    {"population", OPTION_INT, AT(breeding.population), "96", "2..100000", .paper = "600",
+     .help = "Individuals in a generation."},
+    {"folds", OPTION_INT, AT(folds), "5", "2..100",
+     .help = "Folds of the cross-validation that estimates accuracy."},
+    {"test_fraction", OPTION_REAL, AT(test_fraction), NULL, "0..0.9", .paper = "0.1667",
+     .help = "Hold out one test set of this share, in place of cross-validation; "
+             "0 skips the estimate."},
+    {"values", OPTION_CHOICE, AT(values), "auto", VALUE_KIND_NAMES,
+     .help = "What a table holds: counts, to normalise for depth and log; normalised values such "
+             "as TPM, to log; or log values and any others, to use as they are."},
+    {"min_count", OPTION_INT, AT(filter.min_count), "2", "1..", .paper = "6",
+     .help = "A candidate's count must reach this in min_samples samples. Its lower counts stay."},
+    {"min_samples", OPTION_INT, AT(filter.min_samples), "2", "1..", .paper = "1",
+     .help = "Samples in which a candidate's count must reach min_count."},
+};
+
+static const option_spec method_specs[] = {
+    {"noise_floor", OPTION_REAL, AT(noise_floor), "0", "0..", .paper = "5",
+     .help = "Counts up to this become 0. Above 0, it lets depth pass for a signal."},
+    {"pseudo_count", OPTION_REAL, AT(pseudo_count), "1", "0.001..1e6",
+     .help = "Added before the logarithm, as a count in a sample of median depth."},
+    {"match_depth", OPTION_FLAG, AT(match_depth), "true", .paper = "false",
+     .help = "Thin the counts of training samples until no class is deeper than another."},
+    {"scaling", OPTION_CHOICE, AT(scaling), "standard", "standard|unit_length",
+     .paper = "unit_length",
+     .help = "Take logarithms and give each feature mean 0 and deviation 1; or take none and scale "
+             "each sample's signature to length 1."},
+    {"candidates", OPTION_INT, AT(candidates), NULL, "1..4e9", .paper = "4e9",
+     .help = "Search only this many of the best-ranked features. Unless set: 8 million divided by "
+             "the number of samples, and at least 20,000."},
+    {"draws", OPTION_CHOICE, AT(draws), "ranked", "ranked|uniform", .paper = "uniform",
+     .help = "Whether a new feature is more likely to be one that ranks well alone."},
+    {"partner_rate", OPTION_REAL, AT(partner_rate), "0.1", "0..1", .paper = "0",
+     .help = "Share of new features that are the one most correlated with a present member."},
+    {"fitness", OPTION_CHOICE, AT(fitness), "hinge", "hinge|accuracy", .paper = "accuracy",
+     .help =
+         "Minus the logarithm of the squared hinge loss, or the balanced accuracy, on the inner "
+         "test samples."},
+    {"rank_penalty", OPTION_REAL, AT(rank_penalty), "2", "0..1000", .paper = "0",
+     .help = "Fitness loses this times ln(10 + rank) for each feature, divided by the number of "
+             "samples."},
+    {"cost", OPTION_REAL, AT(svm.cost), "0.1", "1e-6..1e6", .paper = "1",
+     .help = "The SVM's C: less means stronger regularisation."},
+    {"class_weights", OPTION_CHOICE, AT(svm.weighting), "own_class", "own_class|one_vs_rest",
+     .paper = "one_vs_rest",
+     .help = "Weight every sample by its own class or, with three classes or more, only those of "
+             "the class that is set against the rest."},
+    {"solver", OPTION_CHOICE, AT(solver), "kernel", "kernel|liblinear",
+     .help = "What fits the SVMs of the fitness. liblinear always fits the delivered model."},
+    {"inner_splits", OPTION_INT, AT(inner_splits), "5", "1..1000",
+     .help = "Splits of the training samples that score a generation."},
+    {"inner_test_fraction", OPTION_REAL, AT(inner_test_fraction), "0.3", "0.01..0.9",
+     .paper = "0.3333", .help = "The share of an inner split that is tested."},
+    {"equal_test_classes", OPTION_FLAG, AT(equal_test_classes), "false", .paper = "true",
+     .help = "Test equally many samples of each class: the share applies to the smallest."},
+    {"finalists", OPTION_INT, AT(finalists), "32", "1..10000",
+     .help = "How many of the last distinct winners to keep and report."},
+    {"final_splits", OPTION_INT, AT(final_splits), "50", "0..1000", .paper = "0",
+     .help = "Fresh splits that choose among the finalists; 0 takes the last winner."},
+};
+
+static const option_spec breeding_specs[] = {
+    {"elite", OPTION_INT, AT(breeding.elite), "2", "0..",
+     .help = "The best individuals, which pass to the next generation unchanged."},
+    {"kill_ratio", OPTION_REAL, AT(breeding.kill_ratio), "0.4", "0..1",
+     .help = "The worst individual dies with twice this chance; about 2/3 of this share dies."},
+    {"tournament", OPTION_INT, AT(breeding.tournament), "50", "1..",
+     .help = "A donor is the best of this many random survivors."},
+    {"rates", OPTION_CHOICE, AT(breeding.rates), "iaga", "iaga|aga|ravindran|fixed",
+     .help = "How the rates of mutation and crossover follow an individual's fitness."},
+    {"mutation_worst", OPTION_REAL, AT(breeding.mutation.worst), "0.5", "0..1",
+     .help = "Mutation rate of the worst individual (k1, or P_max)."},
+    {"mutation_average", OPTION_REAL, AT(breeding.mutation.average), "0.1", "0..1",
+     .help = "Mutation rate of an average individual (k2, or P_min)."},
+    {"mutation_best", OPTION_REAL, AT(breeding.mutation.best), "0.01", "0..1",
+     .help = "Mutation rate of the best individual (k3)."},
+    {"mutate_one", OPTION_FLAG, AT(breeding.mutate_one), "false",
+     .help = "Apply the mutation rate once to an individual, not to each of its features."},
+    {"crossover_worst", OPTION_REAL, AT(breeding.crossover.worst), "0.8", "0..1",
+     .help = "Crossover rate of the worst individual (k1, or P_max)."},
+    {"crossover_average", OPTION_REAL, AT(breeding.crossover.average), "0.4", "0..1",
+     .help = "Crossover rate of an average individual (k2, or P_min)."},
+    {"crossover_best", OPTION_REAL, AT(breeding.crossover.best), "0.7", "0..1",
+     .help = "Crossover rate of the best individual (k3)."},
+    {"steepness", OPTION_REAL, AT(breeding.steepness), "2", "0..100",
+     .help = "The lambda of rates=ravindran."},
+};
+
+static const option_group main_options = {main_specs, LENGTH(main_specs)};
+static const option_group method_options = {method_specs, LENGTH(method_specs)};
+static const option_group breeding_options = {breeding_specs, LENGTH(breeding_specs)};
+
+static const option_group *const groups[] = {
+    &main_options,   &kmer_options,     &reference_options,
+    &preset_options, &search_options,   &thread_options,
+    &method_options, &breeding_options, NULL,
+};
+
+bioopt_status bioopt_gecko_options_create(bioopt_options **options)
+{
+    return options_create(groups, options);
+}
+
+static bioopt_status check_together(const gecko_config *config)
+{
+    if (config->breeding.elite >= config->breeding.population) {
+        return FAIL(BIOOPT_ERROR_OPTION, "option elite must be less than option population");
+    }
+    if (options_given(config->options, "folds") &&
+        options_given(config->options, "test_fraction")) {
+        return FAIL(BIOOPT_ERROR_OPTION, "options folds and test_fraction exclude each other");
+    }
+    if (config->candidates > 0 && config->candidates < config->size) {
+        return FAIL(BIOOPT_ERROR_OPTION, "option candidates must be at least option size");
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status gecko_config_init(gecko_config *config, const bioopt_options *options)
+{
+    static const char *const counters[RUN_COUNTERS] = {
+        [WORK_GENERATIONS] = "generations", [WORK_EVALUATIONS] = "evaluations"};
+    TRY(options_copy(options, groups, &config->options));
+    TRY(options_read(config->options, &main_options, config));
+    TRY(options_read(config->options, &method_options, config));
+    TRY(options_read(config->options, &breeding_options, config));
+    TRY(options_read(config->options, &kmer_options, &config->kmers));
+    TRY(options_read(config->options, &reference_options, &config->reference));
+    TRY(run_read_limits(config->options, counters, &config->limits));
+    TRY(parallel_threads(config->options, &config->threads));
+    return check_together(config);
+}
+
+void gecko_config_clear(gecko_config *config)
+{
+    bioopt_options_destroy(config->options);
+    *config = (gecko_config){0};
+}
+
+bioopt_status gecko_options_copy(const gecko_config *config, bioopt_options **options)
+{
+    return options_copy(config->options, groups, options);
+}

@@ -1,0 +1,70 @@
+/* GECKO's options, as a struct. config.c says what each means. */
+#pragma once
+
+#include "core/run.h"
+#include "gecko/rates.h"
+#include "gecko/values.h"
+#include "kmer/count.h"
+#include "ml/svm_scorer.h"
+
+typedef enum { FITNESS_HINGE, FITNESS_ACCURACY } fitness_measure;
+typedef enum { DRAWS_RANKED, DRAWS_UNIFORM } draw_rule;
+typedef enum { SCALING_STANDARD, SCALING_UNIT_LENGTH } feature_scaling;
+
+/* The run's two counters. */
+enum { WORK_GENERATIONS, WORK_EVALUATIONS };
+
+typedef struct {
+    int64_t population;
+    int64_t elite;
+    double kill_ratio;
+    int64_t tournament;
+    rate_rule rates;
+    double steepness;
+    rate_constants mutation;
+    bool mutate_one;
+    rate_constants crossover;
+} breeding_config;
+
+typedef struct {
+    int64_t size;
+    int64_t generations; /* the run driver applies these two, through `limits` */
+    int64_t evaluations;
+
+    int64_t folds;
+    double test_fraction;
+    bool equal_test_classes;
+
+    value_kind values;
+    count_filter filter;
+    double noise_floor;
+    double pseudo_count;
+    bool match_depth;
+    feature_scaling scaling;
+
+    int64_t candidates;
+    draw_rule draws;
+    double partner_rate;
+
+    fitness_measure fitness;
+    double rank_penalty;
+    svm_settings svm;
+    svm_solver solver;
+    int64_t inner_splits;
+    double inner_test_fraction;
+    int64_t finalists;
+    int64_t final_splits;
+
+    breeding_config breeding;
+    kmer_spec kmers;
+    const char *reference;
+    run_limits limits;
+    size_t threads;
+    bioopt_options *options; /* our own copy */
+} gecko_config;
+
+CHECKED bioopt_status gecko_config_init(gecko_config *config, const bioopt_options *options);
+void gecko_config_clear(gecko_config *config);
+
+/* A copy that can outlive the config. */
+CHECKED bioopt_status gecko_options_copy(const gecko_config *config, bioopt_options **options);

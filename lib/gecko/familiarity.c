@@ -1,0 +1,99 @@
+#include "gecko/familiarity.h"
+
+enum { MOST_LANDMARKS = 64 };
+
+static const double least_distance_limit = 3; /* in deviations of the whole training set */
+static const double distance_margin = 1.5;    /* over the farthest training sample */
+static const double least_relative_depth = 0.1;
+
+/* The root mean square distance, in standardised values, to the nearest class. */
+static double distance_to_classes(const bioopt_model *model, const float *values)
+{
+    const size_t features = model->features.count;
+    double nearest = INFINITY;
+    for (size_t c = 0; c < model->classes.count; c++) {
+        double squares = 0;
+        for (size_t j = 0; j < features; j++) {
+            const double gap =
+                standardise(model->moments[j], values[j]) - model->known.centres[c * features + j];
+            squares += gap * gap;
+        }
+        nearest = MIN(nearest, squares);
+    }
+    return sqrt(nearest / (double)features);
+}
+
+void familiarity_learn(bioopt_model *model, const training *train, const float *values)
+{
+    const labelling *set = &train->set;
+    const size_t features = model->features.count;
+    familiarity *known = &model->known;
+    for (size_t i = 0; i < set->samples; i++) {
+        const size_t class = set->labels[i];
+        for (size_t j = 0; j < features; j++) {
+            known->centres[class * features + j] +=
+                standardise(model->moments[j], values[i * features + j]) /
+                (double)set->sizes[class];
+        }
+    }
+    known->distance_limit = least_distance_limit;
+    known->least_library_size = model->scale.kind == VALUES_COUNTS ? INFINITY : 0;
+    for (size_t i = 0; i < set->samples; i++) {
+        const double distance = distance_to_classes(model, values + i * features);
+        known->distance_limit = MAX(known->distance_limit, distance_margin * distance);
+        known->least_library_size = MIN(known->least_library_size, train->library_sizes[i]);
+    }
+}
+
+uint32_t familiarity_check(const bioopt_model *model, const float *values, double library_size)
+{
+    const bool far = !(distance_to_classes(model, values) <= model->known.distance_limit);
+    const bool shallow = library_size < least_relative_depth * model->known.least_library_size;
+    return (far ? BIOOPT_UNUSUAL_VALUES : 0U) | (shallow ? BIOOPT_UNUSUAL_DEPTH : 0U);
+}
+
+static double least_share(const training *train, size_t row)
+{
+    const float *counts = cohort_row(train->data, row);
+    double least = INFINITY;
+    for (size_t i = 0; i < train->set.samples && least > 0; i++) {
+        const size_t column = train->columns[i];
+        least = MIN(least, counts[column] / train->data->library_sizes[column]);
+    }
+    return least;
+}
+
+/* Evenly spaced rows, since the most abundant k-mers would all come from one sequence. */
+bioopt_status familiarity_find_landmarks(bioopt_model *model, const training *train)
+{
+    const size_t rows = model->scale.kind == VALUES_COUNTS ? train->data->rows.count : 0;
+    size_t everywhere = 0;
+    for (size_t row = 0; row < rows; row++) {
+        everywhere += least_share(train, row) > 0;
+    }
+    const size_t spacing = (everywhere + MOST_LANDMARKS - 1) / MOST_LANDMARKS;
+    TRY(ALLOC(model->known.landmark_shares, MOST_LANDMARKS));
+    for (size_t row = 0, seen = 0; row < rows && spacing > 0; row++) {
+        const double share = least_share(train, row);
+        if (share > 0 && seen++ % spacing == 0) {
+            size_t index = 0;
+            TRY(cohort_name_row(train->data, row, &model->known.landmarks, &index));
+            model->known.landmark_shares[index] = share;
+        }
+    }
+    return BIOOPT_OK;
+}
+
+void landmark_tally_add(landmark_tally *tally, double share, double count, double library_size)
+{
+    const double trace = 0.05; /* a count below this part of the least expected is contamination */
+    const double least_expected = share * library_size;
+    tally->expected += 1 - exp(-least_expected);
+    tally->found += count > trace * least_expected;
+}
+
+bool landmark_tally_is_foreign(landmark_tally tally)
+{
+    const double enough_to_judge = 6;
+    return tally.expected >= enough_to_judge && tally.found < tally.expected / 2;
+}

@@ -1,0 +1,97 @@
+#include "gecko/model.h"
+
+#include "gecko/familiarity.h"
+
+bioopt_status model_make_room(bioopt_model *model)
+{
+    const size_t features = model->features.count;
+    const size_t classes = model->classes.count;
+    TRY(ALLOC(model->moments, features));
+    TRY(ALLOC(model->weights, svm_machines(classes) * (features + 1)));
+    return ALLOC(model->known.centres, classes * features);
+}
+
+bioopt_model *model_retain(const bioopt_model *model)
+{
+    bioopt_model *shared = (bioopt_model *)model;
+    owners_add(&shared->holders);
+    return shared;
+}
+
+void bioopt_model_destroy(bioopt_model *model)
+{
+    if (!model || !owners_drop(&model->holders)) {
+        return;
+    }
+    names_clear(&model->features);
+    names_clear(&model->classes);
+    memory_free(model->moments);
+    memory_free(model->weights);
+    memory_free(model->known.centres);
+    names_clear(&model->known.landmarks);
+    memory_free(model->known.landmark_shares);
+    memory_free(model);
+}
+
+void model_inputs(const bioopt_model *model, float *values)
+{
+    double length = 0;
+    for (size_t j = 0; j < model->features.count; j++) {
+        length = hypot(length, values[j]);
+    }
+    const moments unit_length = {0, length > 0 ? length : 1};
+    for (size_t j = 0; j < model->features.count; j++) {
+        values[j] = standardise(
+            model->scaling == SCALING_STANDARD ? model->moments[j] : unit_length, values[j]);
+    }
+}
+
+static void decide(const bioopt_model *model, const float *inputs, double *scores)
+{
+    const size_t features = model->features.count;
+    const size_t classes = model->classes.count;
+    for (size_t machine = 0; machine < svm_machines(classes); machine++) {
+        const double *weights = model->weights + machine * (features + 1);
+        double decision = weights[features];
+        for (size_t j = 0; j < features; j++) {
+            decision += weights[j] * inputs[j];
+        }
+        scores[svm_positive_class(classes, machine)] = decision;
+    }
+    if (classes == 2) {
+        scores[0] = -scores[1];
+    }
+}
+
+uint32_t model_classify(const bioopt_model *model, float *raw, double library_size, double *scores)
+{
+    for (size_t j = 0; j < model->features.count; j++) {
+        raw[j] = scale_value(model->scale, raw[j], library_size);
+    }
+    const uint32_t unusual = familiarity_check(model, raw, library_size);
+    model_inputs(model, raw);
+    decide(model, raw, scores);
+    return unusual;
+}
+
+bioopt_status bioopt_model_shape(const bioopt_model *model, size_t *features, size_t *classes)
+{
+    REQUIRE(model);
+    GIVE(features, model->features.count);
+    GIVE(classes, model->classes.count);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_model_feature(const bioopt_model *model, size_t index, const char **name)
+{
+    REQUIRE(model && name && index < model->features.count);
+    *name = names_at(&model->features, index);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_model_class(const bioopt_model *model, size_t index, const char **name)
+{
+    REQUIRE(model && name && index < model->classes.count);
+    *name = names_at(&model->classes, index);
+    return BIOOPT_OK;
+}

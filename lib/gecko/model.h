@@ -1,0 +1,47 @@
+/* The inside of a model. */
+#pragma once
+
+#include "core/memory.h"
+#include "gecko/candidates.h"
+
+#include <bioopt/model.h>
+
+/* What the training samples looked like, to tell when a new one is unlike them. */
+typedef struct {
+    double *centres;       /* [class][feature]: mean standardised values */
+    double distance_limit; /* from the nearest centre */
+    double least_library_size;
+    name_list landmarks;     /* features that every training sample had */
+    double *landmark_shares; /* the least share of the library that each had */
+} familiarity;
+
+struct bioopt_model {
+    owners holders;
+    name_list features;
+    name_list classes;
+    kmer_spec kmers; /* k is 0 for a table */
+    value_scale scale;
+    /* If library sizes were a table's own totals, they hold only for the same set of features. */
+    size_t table_features; /* 0 otherwise */
+    uint64_t table_fingerprint;
+    feature_scaling scaling;
+    moments *moments; /* [feature] */
+    double *weights;  /* [machine][feature + 1] */
+    familiarity known;
+};
+
+/* Sizes the arrays for the model's features and classes. */
+CHECKED bioopt_status model_make_room(bioopt_model *model);
+
+bioopt_model *model_retain(const bioopt_model *model);
+
+/* Fits a model to some of a pool's features. The caller destroys it, even after a failure. */
+CHECKED bioopt_status model_fit(const candidate_pool *pool, const uint32_t *members,
+                                const name_list *classes, bioopt_model **model);
+
+/* Turns one sample's scaled values into what the SVM takes, in place. */
+void model_inputs(const bioopt_model *model, float *values);
+
+/* Classifies one sample, using up its numbers. Fills a score for each class, and returns the
+ * BIOOPT_UNUSUAL bits, apart from that for content. */
+uint32_t model_classify(const bioopt_model *model, float *raw, double library_size, double *scores);

@@ -1,0 +1,77 @@
+/* Fitting the model that is delivered, with liblinear. */
+#include "gecko/familiarity.h"
+#include "ml/liblinear.h"
+
+static const double tolerance = 1e-8;
+
+static bioopt_status describe(bioopt_model *model, const candidate_pool *pool,
+                              const uint32_t *members, const name_list *classes)
+{
+    const cohort *data = pool->train->data;
+    for (int64_t j = 0; j < pool->config->size; j++) {
+        TRY(cohort_name_row(data, pool->rows[members[j]], &model->features, NULL));
+    }
+    TRY(names_add_all(&model->classes, classes));
+    model->kmers = data->kmers;
+    model->scale = pool->train->scale;
+    model->scaling = pool->config->scaling;
+    if (data->sizes_are_totals) {
+        model->table_features = data->rows.count;
+        model->table_fingerprint = feature_fingerprint(matrix_table_features(data->matrix));
+    }
+    return model_make_room(model);
+}
+
+/* Fills the moments, and a row of scaled values for each sample. */
+static void gather_values(bioopt_model *model, const candidate_pool *pool, const uint32_t *members,
+                          float *values, float *column)
+{
+    const size_t samples = pool->train->set.samples;
+    const size_t features = model->features.count;
+    for (size_t j = 0; j < features; j++) {
+        training_raw(pool->train, pool->rows[members[j]], column);
+        training_scale(pool->train, column);
+        model->moments[j] = moments_of(column, samples);
+        for (size_t i = 0; i < samples; i++) {
+            values[i * features + j] = column[i];
+        }
+    }
+}
+
+static bioopt_status fit_weights(bioopt_model *model, const candidate_pool *pool, float *values)
+{
+    const size_t features = model->features.count;
+    for (size_t i = 0; i < pool->train->set.samples; i++) {
+        model_inputs(model, values + i * features);
+    }
+    const svm_data data = {
+        .values = values,
+        .features = features,
+        .sample_stride = features,
+        .feature_stride = 1,
+        .set = &pool->train->set,
+    };
+    liblinear solver = {0};
+    bioopt_status status = liblinear_open(&solver);
+    if (status == BIOOPT_OK) {
+        status = liblinear_fit(&solver, &data, pool->config->svm, tolerance, model->weights);
+    }
+    liblinear_close(&solver);
+    return status;
+}
+
+bioopt_status model_fit(const candidate_pool *pool, const uint32_t *members,
+                        const name_list *classes, bioopt_model **model)
+{
+    TRY(ALLOC(*model, 1));
+    TRY(describe(*model, pool, members, classes));
+    const size_t samples = pool->train->set.samples;
+    const size_t cells = samples * (*model)->features.count;
+    float *values = NULL;
+    TRY(ALLOC(values, cells + samples));
+    gather_values(*model, pool, members, values, values + cells);
+    familiarity_learn(*model, pool->train, values);
+    const bioopt_status status = fit_weights(*model, pool, values);
+    memory_free(values);
+    return status;
+}

@@ -1,0 +1,188 @@
+#include "gecko/search.h"
+
+#include "core/memory.h"
+#include "core/sort.h"
+
+/* The random streams of a search. */
+enum { STREAM_THINNING, STREAM_BREEDING, STREAM_FINAL };
+
+static bioopt_status make_splits(const search *self, int64_t count, split_set *splits)
+{
+    const split_rule rule = {self->config->inner_test_fraction, self->config->equal_test_classes,
+                             1};
+    return splits_init(splits, &self->train.set, rule, (size_t)count);
+}
+
+bioopt_status search_init(search *self, const cohort *data, const roster *study, size_t selection,
+                          const gecko_config *config)
+{
+    self->config = config;
+    self->seed = rng_split((uint64_t)config->limits.seed, selection);
+    self->random = rng_stream(self->seed, STREAM_BREEDING);
+    self->winners.size = (size_t)config->size;
+    TRY(training_init(&self->train, data, study, selection, config,
+                      rng_split(self->seed, STREAM_THINNING)));
+    TRY(candidates_init(&self->pool, &self->train, config));
+    TRY(population_init(&self->herd, &self->pool, &self->random));
+    TRY(make_splits(self, config->inner_splits, &self->splits));
+    return ALLOC(self->scores, self->herd.count);
+}
+
+void search_clear(search *self)
+{
+    signatures_clear(&self->winners);
+    memory_free(self->scores);
+    splits_clear(&self->splits);
+    population_clear(&self->herd);
+    candidates_clear(&self->pool);
+    training_clear(&self->train);
+    *self = (search){0};
+}
+
+static svm_request request_for(const search *self, const split_set *splits, const uint32_t *sets,
+                               size_t count, svm_score *scores)
+{
+    const gecko_config *config = self->config;
+    return (svm_request){
+        .trial = {splits, (size_t)config->size, config->svm,
+                  config->scaling == SCALING_UNIT_LENGTH},
+        .table = self->pool.values,
+        .sets = sets,
+        .count = count,
+        .scores = scores,
+    };
+}
+
+/* The penalty is the cost of naming a feature of that rank, as in a minimum description length: a
+ * feature that was fished from far down must earn more. */
+static float fitness_of(const search *self, const uint32_t *members, svm_score score)
+{
+    const double least_loss = 1e-6;
+    const gecko_config *config = self->config;
+    double rank_costs = 0;
+    for (int64_t i = 0; i < config->size; i++) {
+        rank_costs += self->pool.rank_costs[members[i]];
+    }
+    const double merit =
+        config->fitness == FITNESS_HINGE ? -log(score.loss + least_loss) : score.accuracy;
+    return (float)(merit - config->rank_penalty * rank_costs / (double)self->train.set.samples);
+}
+
+svm_request search_propose(search *self)
+{
+    if (self->winners.count > 0) {
+        population_breed(&self->herd, &self->random);
+    }
+    splits_draw(&self->splits, &self->random);
+    return request_for(self, &self->splits, self->herd.members, self->herd.count, self->scores);
+}
+
+static bioopt_status add_individual(const search *self, size_t index, double mean_fitness,
+                                    signature_list *list)
+{
+    const signature_score score = {self->herd.fitness[index], self->scores[index].accuracy,
+                                   (float)mean_fitness};
+    return signatures_add(list, population_individual(&self->herd, index), score);
+}
+
+bioopt_status search_accept(search *self)
+{
+    population *herd = &self->herd;
+    double sum = 0;
+    for (size_t i = 0; i < herd->count; i++) {
+        herd->fitness[i] = fitness_of(self, population_individual(herd, i), self->scores[i]);
+        sum += herd->fitness[i];
+    }
+    TRY(population_rank(herd));
+    return add_individual(self, herd->order[0], sum / (double)herd->count, &self->winners);
+}
+
+double search_best(const search *self)
+{
+    return self->winners.count > 0 ? self->winners.scores[self->winners.count - 1].fitness : NAN;
+}
+
+bool search_exhausted(const search *self)
+{
+    return self->herd.exhaustive && self->winners.count > 0;
+}
+
+static bool lacks(const signature_list *list, const uint32_t *members)
+{
+    const uint64_t hash = signature_hash(members, list->size);
+    for (size_t i = 0; i < list->count; i++) {
+        if (signature_hash(signatures_at(list, i), list->size) == hash) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The last distinct winners, latest first; then, if those are few, the best of the population. */
+static bioopt_status shortlist(const search *self, signature_list *list)
+{
+    const size_t wanted = (size_t)self->config->finalists;
+    for (size_t i = self->winners.count; i-- > 0 && list->count < wanted;) {
+        if (lacks(list, signatures_at(&self->winners, i))) {
+            TRY(signatures_add(list, signatures_at(&self->winners, i), self->winners.scores[i]));
+        }
+    }
+    for (size_t place = 0; place < self->herd.count && list->count < wanted; place++) {
+        const size_t index = self->herd.order[place];
+        if (lacks(list, population_individual(&self->herd, index))) {
+            TRY(add_individual(self, index, NAN, list));
+        }
+    }
+    return BIOOPT_OK;
+}
+
+/* A winner was lucky in its generation's few splits. Many fresh ones take that luck out. */
+typedef struct {
+    signature_list entrants;
+    split_set splits;
+    svm_score *scores;
+    float *fitness;
+    uint32_t *order;
+} final_round;
+
+static bioopt_status play_final(const search *self, svm_scorer *scorer, final_round *round,
+                                signature_list *finalists)
+{
+    TRY(shortlist(self, &round->entrants));
+    const size_t count = round->entrants.count;
+    TRY(ALLOC(round->scores, count));
+    TRY(ALLOC(round->fitness, count));
+    TRY(ALLOC(round->order, count));
+    TRY(make_splits(self, self->config->final_splits, &round->splits));
+    rng random = rng_stream(self->seed, STREAM_FINAL);
+    splits_draw(&round->splits, &random);
+    const svm_request request =
+        request_for(self, &round->splits, round->entrants.members, count, round->scores);
+    TRY(svm_scorer_run(scorer, &request, 1));
+    for (size_t i = 0; i < count; i++) {
+        round->fitness[i] = fitness_of(self, signatures_at(&round->entrants, i), round->scores[i]);
+    }
+    TRY(order_by_falling_score(round->fitness, count, round->order));
+    for (size_t place = 0; place < count; place++) {
+        const size_t i = round->order[place];
+        const signature_score score = {round->fitness[i], round->scores[i].accuracy, NAN};
+        TRY(signatures_add(finalists, signatures_at(&round->entrants, i), score));
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status search_finalists(const search *self, svm_scorer *scorer, signature_list *finalists)
+{
+    finalists->size = self->winners.size;
+    if (self->config->final_splits == 0) {
+        return shortlist(self, finalists);
+    }
+    final_round round = {.entrants.size = finalists->size};
+    const bioopt_status status = play_final(self, scorer, &round, finalists);
+    signatures_clear(&round.entrants);
+    splits_clear(&round.splits);
+    memory_free(round.scores);
+    memory_free(round.fitness);
+    memory_free(round.order);
+    return status;
+}

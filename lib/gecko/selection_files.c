@@ -1,0 +1,152 @@
+/* The folder of a result: its tables, and saving them together. */
+#include "gecko/row.h"
+#include "gecko/selection.h"
+
+#include <string.h>
+
+/* result.json is last: once it is there, so are the others. */
+enum { SIGNATURE, FASTA, ALTERNATIVES, HISTORY, ABUNDANCES, HELD_OUT, MODEL, RESULT, FILE_COUNT };
+
+static const char *const file_names[FILE_COUNT] = {
+    "signature.tsv",  "signature.fasta", "alternatives.tsv", "history.tsv",
+    "abundances.tsv", "held_out.tsv",    "model.json",       "result.json",
+};
+
+void selection_print_signature(bioopt_buffer *text, const bioopt_selection *selection)
+{
+    const bioopt_model *model = selection->model;
+    const size_t size = model->features.count;
+    const size_t classes = model->classes.count;
+    buffer_puts(text, "feature");
+    for (size_t c = 0; c < classes; c++) {
+        row_add(text, "mean_", names_at(&model->classes, c));
+    }
+    for (size_t m = 0; m < svm_machines(classes); m++) {
+        row_add(text, "weight_", names_at(&model->classes, svm_positive_class(classes, m)));
+    }
+    for (size_t j = 0; j < size; j++) {
+        buffer_puts(text, "\n");
+        output_cell(text, names_at(&model->features, j));
+        for (size_t c = 0; c < classes; c++) {
+            buffer_printf(text, "\t%.6g", selection_class_mean(selection, j, c));
+        }
+        for (size_t m = 0; m < svm_machines(classes); m++) {
+            buffer_printf(text, "\t%.6g", model->weights[m * (size + 1) + j]);
+        }
+    }
+    buffer_puts(text, "\n");
+}
+
+/* A table's features may be k-mers too. */
+static bool all_sequences(const name_list *features)
+{
+    for (size_t j = 0; j < features->count; j++) {
+        const char *name = names_at(features, j);
+        if (name[strspn(name, "ACGTUacgtu")] != '\0') {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void print_fasta(bioopt_buffer *text, const name_list *features)
+{
+    for (size_t j = 0; j < features->count; j++) {
+        buffer_printf(text, ">kmer_%zu\n%s\n", j + 1, names_at(features, j));
+    }
+}
+
+static void print_list(bioopt_buffer *text, const bioopt_selection *self,
+                       const signature_list *list)
+{
+    const bool history = list == &self->history;
+    buffer_puts(text, history ? "generation\tmean_fitness" : "rank");
+    buffer_puts(text, "\tfitness\tinner_accuracy");
+    for (size_t j = 0; j < list->size; j++) {
+        buffer_printf(text, "\tfeature_%zu", j + 1);
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        buffer_printf(text, "\n%zu", i + 1);
+        if (history) {
+            buffer_printf(text, "\t%.5f", list->scores[i].mean_fitness);
+        }
+        buffer_printf(text, "\t%.5f\t%.5f", list->scores[i].fitness, list->scores[i].accuracy);
+        for (size_t j = 0; j < list->size; j++) {
+            row_add(text, "", names_at(&self->features, signatures_at(list, i)[j]));
+        }
+    }
+    buffer_puts(text, "\n");
+}
+
+static void print_abundances(bioopt_buffer *text, const bioopt_selection *self)
+{
+    const name_list *features = &self->model->features;
+    buffer_puts(text, "sample\tclass");
+    for (size_t j = 0; j < features->count; j++) {
+        row_add(text, "", names_at(features, j));
+    }
+    for (size_t i = 0; i < self->samples; i++) {
+        buffer_puts(text, "\n");
+        output_cell(text, names_at(&self->labels->names, i));
+        row_add(text, "", self->labels->samples[i].class_name);
+        for (size_t j = 0; j < features->count; j++) {
+            buffer_printf(text, "\t%.7g", self->abundances[i * features->count + j]);
+        }
+    }
+    buffer_puts(text, "\n");
+}
+
+/* A file that does not apply stays NULL. */
+static bioopt_status make_contents(const bioopt_selection *self, bioopt_buffer **contents)
+{
+    bioopt_buffer draft = {0};
+    print_list(&draft, self, &self->finalists);
+    TRY(buffer_hand_over(&draft, BIOOPT_OK, &contents[ALTERNATIVES]));
+    print_list(&draft, self, &self->history);
+    TRY(buffer_hand_over(&draft, BIOOPT_OK, &contents[HISTORY]));
+    print_abundances(&draft, self);
+    TRY(buffer_hand_over(&draft, BIOOPT_OK, &contents[ABUNDANCES]));
+    if (all_sequences(&self->model->features)) {
+        print_fasta(&draft, &self->model->features);
+        TRY(buffer_hand_over(&draft, BIOOPT_OK, &contents[FASTA]));
+    }
+    if (self->held_out) {
+        TRY(bioopt_prediction_format(self->held_out, BIOOPT_FORMAT_TSV, &contents[HELD_OUT]));
+    }
+    TRY(bioopt_selection_format(self, BIOOPT_FORMAT_TSV, &contents[SIGNATURE]));
+    TRY(bioopt_model_encode(self->model, &contents[MODEL]));
+    return bioopt_selection_format(self, BIOOPT_FORMAT_JSON, &contents[RESULT]);
+}
+
+static void list_files(folder_file *files, bioopt_buffer *const *contents)
+{
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        files[i] = (folder_file){file_names[i], contents ? contents[i] : NULL};
+    }
+}
+
+bioopt_status bioopt_selection_save(const bioopt_selection *selection, const char *folder,
+                                    int32_t replace)
+{
+    REQUIRE(selection && folder);
+    bioopt_buffer *contents[FILE_COUNT] = {0};
+    bioopt_status status = make_contents(selection, contents);
+    if (status == BIOOPT_OK) {
+        folder_file files[FILE_COUNT];
+        list_files(files, contents);
+        status = output_save_folder(folder, files, FILE_COUNT, replace != 0);
+    }
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        bioopt_buffer_destroy(contents[i]);
+    }
+    return status;
+}
+
+bioopt_status bioopt_selection_check_folder(const char *folder, int32_t replace,
+                                            const char *const *inputs, size_t input_count)
+{
+    REQUIRE(folder && (inputs || input_count == 0));
+    folder_file files[FILE_COUNT];
+    list_files(files, NULL);
+    return output_check_folder(folder, files, FILE_COUNT, replace != 0, inputs, input_count);
+}

@@ -1,0 +1,27 @@
+/* How right a classifier was. */
+#pragma once
+
+#include "core/error.h"
+
+#define LABEL_UNKNOWN UINT32_MAX
+
+/* A figure that the samples do not define is NaN. */
+typedef struct {
+    size_t labelled;
+    size_t classes_seen;
+    size_t smallest_class; /* the samples in the smallest class that has any */
+    double accuracy;
+    double balanced_accuracy; /* the mean recall of the classes seen */
+    double low;               /* with `high`, a 95% interval for it */
+    double high;
+    double auc; /* the mean over the classes seen, each against the rest */
+} accuracy_figures;
+
+/* The class with the highest score; the first of equals. */
+size_t best_class(const double *scores, size_t classes);
+
+/* `scores` has a row of classes for each sample. Samples whose truth is LABEL_UNKNOWN are left out.
+ * Fills confusion[true * classes + predicted]. */
+CHECKED bioopt_status measure_accuracy(const double *scores, const uint32_t *truth, size_t samples,
+                                       size_t classes, uint64_t *confusion,
+                                       accuracy_figures *figures);

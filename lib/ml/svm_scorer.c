@@ -1,0 +1,220 @@
+#include "ml/svm_scorer.h"
+
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "ml/liblinear.h"
+
+static const double liblinear_tolerance = 1e-6;
+
+typedef struct {
+    char *memory; /* everything below points into this */
+    size_t size;
+    svm_scratch scratch;
+    const float **columns;
+    double *exact_weights;
+} worker;
+
+struct svm_scorer {
+    svm_solver solver;
+    svm_kernel *kernel;
+    liblinear careful;
+    size_t threads;
+    worker *workers;
+    atomic_uint_least64_t liblinear_sets;
+    const svm_request *requests; /* of the call in progress */
+};
+
+static bioopt_status scorer_init(svm_scorer *scorer, svm_solver solver, size_t threads)
+{
+    cpu_isa isa = ISA_BASELINE;
+    TRY(cpu_choose_isa(&isa));
+    TRY(liblinear_open(&scorer->careful));
+    TRY(ALLOC(scorer->workers, threads));
+    scorer->solver = solver;
+    scorer->kernel = CHOOSE_KERNEL(svm_kernel, isa);
+    scorer->threads = threads;
+    return BIOOPT_OK;
+}
+
+bioopt_status svm_scorer_create(svm_solver solver, size_t threads, svm_scorer **scorer)
+{
+    TRY(ALLOC(*scorer, 1));
+    const bioopt_status status = scorer_init(*scorer, solver, threads);
+    if (status != BIOOPT_OK) {
+        svm_scorer_destroy(*scorer);
+        *scorer = NULL;
+    }
+    return status;
+}
+
+void svm_scorer_destroy(svm_scorer *scorer)
+{
+    if (!scorer) {
+        return;
+    }
+    for (size_t i = 0; i < scorer->threads; i++) {
+        memory_free(scorer->workers[i].memory);
+    }
+    memory_free(scorer->workers);
+    liblinear_close(&scorer->careful);
+    memory_free(scorer);
+}
+
+uint64_t svm_scorer_liblinear_sets(const svm_scorer *scorer)
+{
+    return scorer->liblinear_sets;
+}
+
+/* The next aligned part of a worker's memory, or NULL if that is too small. */
+static void *carve(const worker *self, size_t *used, size_t bytes)
+{
+    const size_t start = *used;
+    *used += (bytes / MEMORY_ALIGNMENT + 1) * MEMORY_ALIGNMENT;
+    return *used <= self->size ? self->memory + start : NULL;
+}
+
+/* Returns the number of bytes that the trial needs. */
+static size_t lay_out(worker *self, const svm_trial *trial, size_t lanes)
+{
+    const labelling *set = trial->splits->set;
+    const size_t vector = lanes * sizeof(float);
+    const size_t width = trial->features + 1;
+    const size_t weights = svm_machines(set->classes) * width;
+    const size_t system = trial->features <= SVM_KERNEL_WIDEST ? (width + 1) * width : 0;
+    size_t used = 0;
+    self->scratch.x = carve(self, &used, set->samples * width * vector);
+    self->scratch.weights = carve(self, &used, trial->splits->count * weights * vector);
+    self->scratch.applied = carve(self, &used, set->samples * vector);
+    self->scratch.changes = carve(self, &used, (set->samples + SVM_GROUP) * vector);
+    self->scratch.changed = carve(self, &used, (set->samples + SVM_GROUP) * sizeof(uint32_t));
+    self->scratch.system = carve(self, &used, system * vector);
+    self->scratch.factor = carve(self, &used, system * vector);
+    self->scratch.class_costs = carve(self, &used, set->classes * sizeof(float));
+    self->columns = carve(self, &used, lanes * trial->features * sizeof(float *));
+    self->exact_weights = carve(self, &used, weights * sizeof(double));
+    return used;
+}
+
+static bioopt_status prepare(worker *self, const svm_trial *trial, size_t lanes)
+{
+    const size_t needed = lay_out(self, trial, lanes);
+    if (needed > self->size) {
+        memory_free(self->memory);
+        self->size = 0;
+        TRY(ALLOC_ALIGNED(self->memory, needed));
+        self->size = needed;
+        lay_out(self, trial, lanes);
+    }
+    return BIOOPT_OK;
+}
+
+static size_t weights_per_split(const svm_trial *trial)
+{
+    return svm_machines(trial->splits->set->classes) * (trial->features + 1);
+}
+
+static bioopt_status refit_lane(svm_scorer *scorer, const worker *self, const svm_trial *trial,
+                                size_t lane)
+{
+    const size_t lanes = scorer->kernel->lanes;
+    const size_t weights = weights_per_split(trial);
+    svm_data data = {
+        .values = self->scratch.x + lane,
+        .features = trial->features,
+        .sample_stride = (trial->features + 1) * lanes,
+        .feature_stride = lanes,
+        .set = trial->splits->set,
+        .chosen_count = trial->splits->train_size,
+    };
+    for (size_t split = 0; split < trial->splits->count; split++) {
+        data.chosen = splits_order(trial->splits, split);
+        TRY(liblinear_fit(&scorer->careful, &data, trial->settings, liblinear_tolerance,
+                          self->exact_weights));
+        for (size_t i = 0; i < weights; i++) {
+            self->scratch.weights[(split * weights + i) * lanes + lane] =
+                (float)self->exact_weights[i];
+        }
+    }
+    scorer->liblinear_sets++;
+    return BIOOPT_OK;
+}
+
+/* Spare lanes repeat the last set. */
+static void point_at_columns(const worker *self, const svm_request *request, size_t first,
+                             size_t lanes)
+{
+    const size_t features = request->trial.features;
+    const size_t samples = request->trial.splits->set->samples;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint32_t *set = request->sets + MIN(first + lane, request->count - 1) * features;
+        for (size_t j = 0; j < features; j++) {
+            self->columns[lane * features + j] = request->table + set[j] * samples;
+        }
+    }
+}
+
+static void copy_weights(const worker *self, const svm_request *request, size_t first, size_t used,
+                         size_t lanes)
+{
+    const size_t weights = request->trial.splits->count * weights_per_split(&request->trial);
+    for (size_t lane = 0; lane < used; lane++) {
+        for (size_t i = 0; i < weights; i++) {
+            request->weights[(first + lane) * weights + i] =
+                self->scratch.weights[i * lanes + lane];
+        }
+    }
+}
+
+static bioopt_status score_batch(svm_scorer *scorer, worker *self, const svm_request *request,
+                                 size_t first)
+{
+    svm_kernel *kernel = scorer->kernel;
+    const svm_trial *trial = &request->trial;
+    const size_t used = MIN(kernel->lanes, request->count - first);
+    TRY(prepare(self, trial, kernel->lanes));
+    point_at_columns(self, request, first, kernel->lanes);
+    kernel->load(trial, self->columns, &self->scratch);
+    const bool fast = scorer->solver == SOLVER_KERNEL && trial->features <= SVM_KERNEL_WIDEST;
+    const uint32_t unsolved = fast ? kernel->fit(trial, &self->scratch) : UINT32_MAX;
+    for (size_t lane = 0; lane < used; lane++) {
+        if (unsolved >> lane & 1) {
+            TRY(refit_lane(scorer, self, trial, lane));
+        }
+    }
+    float loss[SVM_MOST_LANES];
+    float accuracy[SVM_MOST_LANES];
+    kernel->test(trial, &self->scratch, loss, accuracy);
+    for (size_t lane = 0; lane < used; lane++) {
+        request->scores[first + lane] = (svm_score){loss[lane], accuracy[lane]};
+    }
+    if (request->weights) {
+        copy_weights(self, request, first, used, kernel->lanes);
+    }
+    return BIOOPT_OK;
+}
+
+static size_t batches(const svm_scorer *scorer, const svm_request *request)
+{
+    return (request->count + scorer->kernel->lanes - 1) / scorer->kernel->lanes;
+}
+
+static bioopt_status score_task(void *context, size_t task, size_t worker_index)
+{
+    svm_scorer *scorer = context;
+    const svm_request *request = scorer->requests;
+    for (; task >= batches(scorer, request); request++) {
+        task -= batches(scorer, request);
+    }
+    return score_batch(scorer, &scorer->workers[worker_index], request,
+                       task * scorer->kernel->lanes);
+}
+
+bioopt_status svm_scorer_run(svm_scorer *scorer, const svm_request *requests, size_t count)
+{
+    size_t tasks = 0;
+    for (size_t i = 0; i < count; i++) {
+        tasks += batches(scorer, &requests[i]);
+    }
+    scorer->requests = requests;
+    return parallel_for(scorer->threads, tasks, score_task, scorer);
+}
