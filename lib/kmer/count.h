@@ -2,17 +2,10 @@
 #pragma once
 
 #include "core/options.h"
+#include "kmer/kmer.h"
 #include "kmer/matrix.h"
 
 #include <bioopt/count.h>
-
-enum { KMER_MAX_K = 64 };
-
-/* Everything that decides which k-mers a read gives. */
-typedef struct {
-    int64_t k;
-    bool stranded;
-} kmer_spec;
 
 /* The options `k` and `stranded`, which fill a kmer_spec. */
 extern const option_group kmer_options;

@@ -1,0 +1,70 @@
+/* The files of one sample in turn. Reads are handed on in batches; files of counts are taken in. */
+#pragma once
+
+#include "io/reads.h"
+#include "kmer/matrix_data.h"
+#include "kmer/text_counts.h"
+
+/* What all samples share. */
+typedef struct {
+    bioopt_sheet *sheet;
+    kmer_spec spec;
+    char *reference;
+    kmer_selection only;
+    bool has_pipes;
+    stream *first_input; /* the sheet's first file, if it is a pipe that has been looked into */
+} count_plan;
+
+/* A sample's counts: the sum of some stores of one column. A zeroed one is empty. */
+typedef struct {
+    kmer_store *parts;
+    size_t part_count;
+    size_t part_capacity;
+    sample_totals totals;
+} sample_counts;
+
+/* Adds an empty part. */
+CHECKED bioopt_status sample_add_part(sample_counts *counts, kmer_store **part);
+void sample_counts_clear(sample_counts *counts);
+
+/* Looks into the start of every file, to find now what would fail the count later. If `any_k`, the
+ * first file of counts sets the plan's k. */
+CHECKED bioopt_status plan_survey(count_plan *plan, bool any_k, size_t threads);
+
+/* How many reads have each length, with KMER_MAX_K standing for any longer one. */
+typedef struct {
+    uint64_t reads[KMER_MAX_K + 1];
+} length_census;
+
+typedef struct {
+    count_plan *plan;
+    size_t sample;
+    sample_counts *counts;
+    bool ended;
+    size_t next_file;
+    stream *input; /* unless `reads` has taken it over */
+    read_file *reads;
+    text_counts *text;
+    bool has_text;
+    bioopt_mate mate; /* of the open file */
+    bool at_first_read;
+    name_list first_names; /* of the files that may be first mates */
+    bool *unpaired;        /* for each of those names, whether its file still lacks a second */
+    uint64_t closed_bytes;
+    length_census lengths;
+} sample_feed;
+
+/* A feed that is zeroed or cleared is ready to begin. */
+CHECKED bioopt_status feed_begin(sample_feed *feed, count_plan *plan, size_t sample,
+                                 sample_counts *counts);
+void feed_clear(sample_feed *feed);
+
+/* Does a short piece of work, which may leave the batch empty before the feed has ended. Every read
+ * says truly whether it is a second mate. A failure ends the feed. */
+CHECKED bioopt_status feed_next(sample_feed *feed, read_batch *batch);
+
+/* How many bytes of the sample's files have been used. */
+uint64_t feed_position(const sample_feed *feed);
+
+/* Checks the sample as a whole, once its k-mers have been added to its totals. */
+CHECKED bioopt_status feed_conclude(sample_feed *feed);

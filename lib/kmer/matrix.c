@@ -1,0 +1,406 @@
+/* The matrix handle: making one, and taking rows and samples from it. */
+#include "kmer/format.h"
+
+#include "core/parallel.h"
+#include "core/text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+bioopt_matrix *matrix_retain(const bioopt_matrix *matrix)
+{
+    bioopt_matrix *shared = (bioopt_matrix *)matrix;
+    owners_add(&shared->owners);
+    return shared;
+}
+
+void bioopt_matrix_destroy(bioopt_matrix *matrix)
+{
+    if (matrix && owners_drop(&matrix->owners)) {
+        table_clear(&matrix->table);
+        store_clear(&matrix->store);
+        memory_free(matrix->totals);
+        selection_clear(&matrix->only);
+        memory_free(matrix);
+    }
+}
+
+bioopt_status matrix_begin(bioopt_matrix *matrix, const char *origin)
+{
+    TRY(bioopt_sheet_create(&matrix->table.samples));
+    memory_free(matrix->table.samples->origin);
+    return COPY_STRING(matrix->table.samples->origin, origin);
+}
+
+bioopt_status matrix_add_sample(bioopt_matrix *matrix, const char *name, const char *class_name,
+                                sample_split split)
+{
+    TRY(bioopt_sheet_add_sample(matrix->table.samples, name, class_name));
+    matrix->table.samples->samples[matrix_width(matrix) - 1].split = split;
+    return BIOOPT_OK;
+}
+
+void matrix_set_totals(bioopt_matrix *matrix, size_t sample, sample_totals totals)
+{
+    matrix->totals[sample] = totals;
+    matrix->table.samples->samples[sample].library_size = (double)totals.kmers;
+}
+
+/* Leaves the caller a whole matrix or none. */
+static bioopt_status keep_if_good(bioopt_status status, bioopt_matrix **matrix)
+{
+    if (status != BIOOPT_OK) {
+        bioopt_matrix_destroy(*matrix);
+        *matrix = NULL;
+    }
+    return status;
+}
+
+static bioopt_status read_stream(stream *input, bioopt_matrix **matrix)
+{
+    const char *start = NULL;
+    size_t size = 0;
+    TRY(stream_peek(input, &start, &size));
+    TRY(ALLOC(*matrix, 1));
+    return format_recognise(start, size) ? format_read(input, *matrix)
+                                         : table_read(input, &(*matrix)->table);
+}
+
+static bioopt_status read_source(source from, bioopt_matrix **matrix)
+{
+    stream *input = NULL;
+    TRY(stream_open(from, &input));
+    const bioopt_status status = read_stream(input, matrix);
+    stream_close(input);
+    return keep_if_good(status, matrix);
+}
+
+bioopt_status bioopt_matrix_read(const char *path, bioopt_matrix **matrix)
+{
+    REQUIRE_OUT(matrix);
+    REQUIRE(path);
+    return read_source(source_file(path), matrix);
+}
+
+bioopt_status bioopt_matrix_parse(const void *bytes, size_t size, bioopt_matrix **matrix)
+{
+    REQUIRE_OUT(matrix);
+    REQUIRE(bytes || size == 0);
+    return read_source(source_memory("the matrix", bytes, size), matrix);
+}
+
+/* Adds the given names, or else the kind's initial with a number. */
+static bioopt_status list_names(name_list *list, const char *kind, const char *const *given,
+                                size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char numbered[32];
+        text_format(numbered, sizeof numbered, "%c%zu", kind[0], i + 1);
+        const char *name = given ? given[i] : numbered;
+        if (!name || !name[0]) {
+            return FAIL(BIOOPT_ERROR_INPUT, "%s %zu has no name", kind, i + 1);
+        }
+        size_t index = 0;
+        TRY(names_add(list, name, &index));
+        if (index != i) {
+            return FAIL(BIOOPT_ERROR_INPUT, "%ss %zu and %zu are both called '%s'", kind, index + 1,
+                        i + 1, name);
+        }
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status name_samples(bioopt_matrix *matrix, const char *const *given, size_t count)
+{
+    TRY(matrix_begin(matrix, "the matrix"));
+    name_list names = {0};
+    bioopt_status status = list_names(&names, "sample", given, count);
+    for (size_t i = 0; status == BIOOPT_OK && i < count; i++) {
+        status = matrix_add_sample(matrix, names_at(&names, i), NULL, SPLIT_UNSET);
+    }
+    names_clear(&names);
+    return status;
+}
+
+static bioopt_status copy_values(feature_table *table, const double *values, size_t feature_stride,
+                                 size_t sample_stride)
+{
+    const name_list *samples = &table->samples->names;
+    TRY(ALLOC(table->values, table->features.count * samples->count));
+    for (size_t f = 0; f < table->features.count; f++) {
+        for (size_t s = 0; s < samples->count; s++) {
+            const double value = values[f * feature_stride + s * sample_stride];
+            if (isnan(value) || fabs(value) > FLT_MAX) {
+                return FAIL(BIOOPT_ERROR_INPUT,
+                            "feature '%s' of sample '%s' is %g; values must be finite, and "
+                            "between -3.4e38 and 3.4e38",
+                            names_at(&table->features, f), names_at(samples, s), value);
+            }
+            table->values[f * samples->count + s] = (float)value;
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_matrix_create(const double *values, size_t features, size_t samples,
+                                   size_t feature_stride, size_t sample_stride,
+                                   const char *const *feature_names,
+                                   const char *const *sample_names, bioopt_matrix **matrix)
+{
+    REQUIRE_OUT(matrix);
+    REQUIRE(values && features > 0 && samples > 0 && features <= SIZE_MAX / samples);
+    TRY(ALLOC(*matrix, 1));
+    feature_table *table = &(*matrix)->table;
+    bioopt_status status = name_samples(*matrix, sample_names, samples);
+    if (status == BIOOPT_OK) {
+        status = list_names(&table->features, "feature", feature_names, features);
+    }
+    if (status == BIOOPT_OK) {
+        status = copy_values(table, values, feature_stride, sample_stride);
+    }
+    return keep_if_good(status, matrix);
+}
+
+bioopt_status bioopt_matrix_shape(const bioopt_matrix *matrix, size_t *features, size_t *samples)
+{
+    REQUIRE(matrix);
+    GIVE(features, matrix_height(matrix));
+    GIVE(samples, matrix_width(matrix));
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_matrix_kmers(const bioopt_matrix *matrix, int32_t *k, int32_t *stranded)
+{
+    REQUIRE(matrix);
+    GIVE(k, (int32_t)matrix->spec.k);
+    GIVE(stranded, matrix->spec.stranded);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_matrix_sample(const bioopt_matrix *matrix, size_t index, const char **name,
+                                   uint64_t *reads, uint64_t *bases, uint64_t *library_size)
+{
+    REQUIRE(matrix && index < matrix_width(matrix));
+    const sample_totals totals = matrix->totals ? matrix->totals[index] : (sample_totals){0};
+    GIVE(name, names_at(&matrix->table.samples->names, index));
+    GIVE(reads, totals.reads);
+    GIVE(bases, totals.bases);
+    GIVE(library_size, totals.kmers);
+    return BIOOPT_OK;
+}
+
+const bioopt_sheet *matrix_samples(const bioopt_matrix *matrix)
+{
+    return matrix->table.samples;
+}
+
+bioopt_status bioopt_matrix_sheet(const bioopt_matrix *matrix, bioopt_sheet **sheet)
+{
+    REQUIRE_OUT(sheet);
+    REQUIRE(matrix);
+    return sheet_copy(matrix->table.samples, sheet);
+}
+
+const name_list *matrix_table_features(const bioopt_matrix *matrix)
+{
+    return matrix->spec.k > 0 ? NULL : &matrix->table.features;
+}
+
+bioopt_status row_reader_open(row_reader *reader, const bioopt_matrix *matrix, size_t row)
+{
+    *reader = (row_reader){
+        .matrix = matrix,
+        .next_row = row,
+        .cursor = cursor_at_row(&matrix->store, row),
+    };
+    return ALLOC(reader->cells, matrix->store.columns);
+}
+
+void row_reader_next(row_reader *reader)
+{
+    const bioopt_matrix *matrix = reader->matrix;
+    if (matrix->spec.k > 0) {
+        cursor_next(&reader->cursor);
+        kmer_spell(reader->cursor.key, matrix->spec.k, reader->letters);
+        reader->name = reader->letters;
+        reader->cell_count = cursor_cells(&reader->cursor, reader->cells);
+    } else {
+        reader->name = names_at(&matrix->table.features, reader->next_row);
+        reader->values = matrix->table.values + reader->next_row * matrix_width(matrix);
+    }
+    reader->next_row++;
+}
+
+void row_reader_close(row_reader *reader)
+{
+    memory_free(reader->cells);
+}
+
+static void copy_row(const row_reader *reader, double *values)
+{
+    for (size_t s = 0; s < matrix_width(reader->matrix); s++) {
+        values[s] = reader->values ? reader->values[s] : 0;
+    }
+    for (size_t i = 0; i < reader->cell_count; i++) {
+        values[reader->cells[i].column] = (double)reader->cells[i].count;
+    }
+}
+
+bioopt_status matrix_feature_name(const bioopt_matrix *matrix, size_t row, bioopt_buffer *name)
+{
+    row_reader reader;
+    TRY(row_reader_open(&reader, matrix, row));
+    row_reader_next(&reader);
+    buffer_puts(name, reader.name);
+    row_reader_close(&reader);
+    return buffer_status(name);
+}
+
+bioopt_status bioopt_matrix_rows(const bioopt_matrix *matrix, size_t first, size_t count,
+                                 double *values, bioopt_buffer **names)
+{
+    GIVE(names, NULL);
+    REQUIRE(matrix && first <= matrix_height(matrix) && count <= matrix_height(matrix) - first);
+    row_reader reader;
+    TRY(row_reader_open(&reader, matrix, first));
+    bioopt_buffer text = {0};
+    for (size_t i = 0; i < count; i++) {
+        row_reader_next(&reader);
+        if (values) {
+            copy_row(&reader, values + i * matrix_width(matrix));
+        }
+        if (names) {
+            buffer_append(&text, reader.name, strlen(reader.name) + 1);
+        }
+    }
+    row_reader_close(&reader);
+    return names ? buffer_hand_over(&text, BIOOPT_OK, names) : BIOOPT_OK;
+}
+
+/* Succeeds if a k-mer without a row is known to be in none of the reads. */
+static bioopt_status check_absence(const bioopt_matrix *matrix, const char *name, kmer key)
+{
+    if (!selection_has(&matrix->only, key)) {
+        return FAIL(BIOOPT_ERROR_INPUT, "the k-mer %s is not among those that were counted", name);
+    }
+    if (filter_drops_kmers(matrix->filter)) {
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "the count of %s is unknown: it is not among the k-mers that passed "
+                    "min_count=%" PRId64 " and min_samples=%" PRId64
+                    ". Give the reads, or count again with both set to 1",
+                    name, matrix->filter.min_count, matrix->filter.min_samples);
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status look_up_kmer(const bioopt_matrix *matrix, const char *name, double *values)
+{
+    kmer key = 0;
+    TRY(kmer_from_name(name, matrix->spec, &key));
+    row_reader reader = {.matrix = matrix, .cursor = cursor_at_kmer(&matrix->store, key)};
+    if (cursor_next(&reader.cursor) && reader.cursor.key == key) {
+        TRY(ALLOC(reader.cells, matrix->store.columns));
+        reader.cell_count = cursor_cells(&reader.cursor, reader.cells);
+    } else {
+        TRY(check_absence(matrix, name, key));
+    }
+    copy_row(&reader, values);
+    row_reader_close(&reader);
+    return BIOOPT_OK;
+}
+
+static bioopt_status look_up_name(const bioopt_matrix *matrix, const char *name, double *values)
+{
+    const size_t row = names_find(&matrix->table.features, name);
+    return row == NAME_ABSENT ? FAIL(BIOOPT_ERROR_INPUT, "it has no feature '%s'", name)
+                              : bioopt_matrix_rows(matrix, row, 1, values, NULL);
+}
+
+bioopt_status bioopt_matrix_lookup(const bioopt_matrix *matrix, const char *feature, double *values)
+{
+    REQUIRE(matrix && feature && values);
+    const bioopt_status status = matrix->spec.k > 0 ? look_up_kmer(matrix, feature, values)
+                                                    : look_up_name(matrix, feature, values);
+    return status == BIOOPT_OK
+               ? BIOOPT_OK
+               : FAIL(status, "%s: %s", matrix->table.samples->origin, bioopt_last_error());
+}
+
+/* Blocks are decoded twice: to count the rows that pass, and then to put them in their places. */
+typedef struct {
+    const kmer_store *store;
+    count_filter filter;
+    dense_rows *dense;
+    kmer_cell *cells; /* a row for each worker, a cache line apart */
+    size_t cell_stride;
+    size_t *places; /* for each block, how many of its rows pass; then where the first goes */
+} expansion;
+
+static bioopt_status expand_block(void *context, size_t block, size_t worker)
+{
+    const expansion *job = context;
+    const dense_rows *dense = job->dense;
+    kmer_cell *cells = job->cells + worker * job->cell_stride;
+    store_cursor cursor = cursor_at_block(job->store, block);
+    size_t place = job->places[block];
+    for (size_t row = job->store->blocks[block].first_row; cursor.rows_left > 0; row++) {
+        cursor_next(&cursor);
+        const size_t count = cursor_cells(&cursor, cells);
+        const bool passes = filter_passes(job->filter, cells, count);
+        if (passes && dense->owned) {
+            dense->rows[place] = row;
+            for (size_t i = 0; i < count; i++) {
+                dense->owned[place * job->store->columns + cells[i].column] = (float)cells[i].count;
+            }
+        }
+        place += passes;
+    }
+    job->places[block] = place;
+    return BIOOPT_OK;
+}
+
+static bioopt_status expand(expansion *job, size_t threads)
+{
+    const kmer_store *store = job->store;
+    dense_rows *dense = job->dense;
+    job->cell_stride = store->columns + MEMORY_ALIGNMENT / sizeof(kmer_cell);
+    TRY(ALLOC(job->cells, threads * job->cell_stride));
+    TRY(ALLOC(job->places, store->block_count));
+    TRY(parallel_for(threads, store->block_count, expand_block, job));
+    for (size_t block = 0; block < store->block_count; block++) {
+        const size_t passing = job->places[block];
+        job->places[block] = dense->count;
+        dense->count += passing;
+    }
+    TRY(ALLOC(dense->rows, dense->count));
+    TRY(ALLOC(dense->owned, dense->count * store->columns));
+    dense->values = dense->owned;
+    return parallel_for(threads, store->block_count, expand_block, job);
+}
+
+bioopt_status matrix_dense(const bioopt_matrix *matrix, count_filter filter, size_t threads,
+                           dense_rows *dense)
+{
+    *dense = (dense_rows){0};
+    if (matrix->spec.k == 0) {
+        dense->count = matrix_height(matrix);
+        dense->values = matrix->table.values;
+        return BIOOPT_OK;
+    }
+    expansion job = {.store = &matrix->store, .filter = filter, .dense = dense};
+    const bioopt_status status = expand(&job, MAX(threads, 1));
+    memory_free(job.cells);
+    memory_free(job.places);
+    if (status != BIOOPT_OK) {
+        dense_rows_clear(dense);
+    }
+    return status;
+}
+
+void dense_rows_clear(dense_rows *dense)
+{
+    memory_free(dense->rows);
+    memory_free(dense->owned);
+    *dense = (dense_rows){0};
+}

@@ -1,0 +1,76 @@
+/* The inside of a matrix, for the files of this module that fill or print one. */
+#pragma once
+
+#include "core/memory.h"
+#include "io/table.h"
+#include "kmer/matrix.h"
+#include "kmer/selection.h"
+#include "kmer/store.h"
+
+typedef struct {
+    uint64_t reads;
+    uint64_t bases;
+    uint64_t kmers; /* the library size */
+} sample_totals;
+
+struct bioopt_matrix {
+    owners owners;
+    feature_table table; /* a k-mer matrix has only its samples */
+    kmer_spec spec;      /* k is 0 for a table, which has none of what follows */
+    count_filter filter;
+    sample_totals *totals;
+    kmer_store store;
+    kmer_selection only;
+};
+
+static inline size_t matrix_width(const bioopt_matrix *matrix)
+{
+    return matrix->table.samples->names.count;
+}
+
+static inline size_t matrix_height(const bioopt_matrix *matrix)
+{
+    return matrix->spec.k > 0 ? matrix->store.rows : matrix->table.features.count;
+}
+
+static inline bool filter_drops_kmers(count_filter filter)
+{
+    return filter.min_count > 1 || filter.min_samples > 1;
+}
+
+static inline bool filter_passes(count_filter filter, const kmer_cell *cells, size_t count)
+{
+    int64_t samples = 0;
+    for (size_t i = 0; i < count; i++) {
+        samples += cells[i].count >= (uint64_t)filter.min_count;
+    }
+    return samples >= filter.min_samples;
+}
+
+/* Gives a zeroed matrix an empty sheet with this origin. */
+CHECKED bioopt_status matrix_begin(bioopt_matrix *matrix, const char *origin);
+
+/* Adds a column, whose name must be new. */
+CHECKED bioopt_status matrix_add_sample(bioopt_matrix *matrix, const char *name,
+                                        const char *class_name, sample_split split);
+
+/* Records a k-mer sample's totals, here and in the sheet. */
+void matrix_set_totals(bioopt_matrix *matrix, size_t sample, sample_totals totals);
+
+/* Reads the rows of either kind of matrix in order. */
+typedef struct {
+    const bioopt_matrix *matrix;
+    size_t next_row;
+    store_cursor cursor;
+    const char *name;    /* of the current row */
+    const float *values; /* its values, in a table */
+    kmer_cell *cells;    /* or its cells, in a k-mer matrix */
+    size_t cell_count;
+    char letters[KMER_MAX_K + 1];
+} row_reader;
+
+CHECKED bioopt_status row_reader_open(row_reader *reader, const bioopt_matrix *matrix, size_t row);
+
+/* There must be a next row. */
+void row_reader_next(row_reader *reader);
+void row_reader_close(row_reader *reader);
