@@ -19,6 +19,7 @@ include(Dependencies)
 include(Kernels)
 
 add_subdirectory(lib)
+add_subdirectory(examples)
 include(Install)
 if(BIOOPT_TESTS)
   enable_testing()

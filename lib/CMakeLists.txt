@@ -37,7 +37,7 @@ target_include_directories(bioopt_internal PUBLIC ${PROJECT_SOURCE_DIR}/include
 target_link_libraries(bioopt_internal PUBLIC bioopt_dependencies)
 
 set(version_script ${PROJECT_SOURCE_DIR}/cmake/bioopt.map)
-add_library(bioopt SHARED EXCLUDE_FROM_ALL ${objects})
+add_library(bioopt SHARED ${objects})
 set_target_properties(bioopt PROPERTIES SOVERSION 1 VERSION 1.0.0
                                         LINK_DEPENDS ${version_script})
 # liblinear keeps a pointer to our print hook, so the library must never be unloaded.

@@ -1,0 +1,16 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# The command holds its own copy of the library, so it runs from wherever it is put.
+add_executable(bioopt_command
+               cli/arguments.c cli/failure.c cli/help.c cli/interrupt.c cli/main.c cli/output.c
+               cli/progress.c cli/spelling.c
+               cli/cohort.c cli/count.c cli/dump.c cli/gecko.c cli/predict.c)
+set_target_properties(bioopt_command PROPERTIES OUTPUT_NAME bioopt)
+target_link_libraries(bioopt_command PRIVATE bioopt::bioopt_static m)
+install(TARGETS bioopt_command)
+
+add_executable(signature signature.c)
+target_link_libraries(signature PRIVATE bioopt::bioopt)
+
+add_executable(simulate_cohort simulate_cohort.c)
+target_link_libraries(simulate_cohort PRIVATE m)

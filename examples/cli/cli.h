@@ -1,0 +1,190 @@
+/* The bioopt command parses arguments, calls the library and prints.
+ *
+ * To add a command, define a `command` in a file of its own and list it in main.c. Parsing, help,
+ * progress, Ctrl-C, output and exit statuses then come with it. */
+#pragma once
+
+#include <bioopt/bioopt.h>
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* A flag of the command's own. Every other flag sets a library option. */
+typedef struct {
+    const char *name;
+    const char *value; /* what help calls its value; NULL for a switch */
+    const char *help;
+    char letter;  /* its short form, if any */
+    bool input;   /* its value is a file that the command reads */
+    bool repeats; /* it may be given several values */
+} flag;
+
+typedef struct invocation invocation;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *operands; /* as the usage line shows them */
+    size_t least_operands;
+    size_t most_operands;
+    const char *example;
+    const flag *const *flags; /* ends with NULL */
+    bioopt_status (*create_options)(bioopt_options **options);
+    bioopt_status (*run)(invocation *call);
+} command;
+
+extern const command count_command, matrix_command, dump_command, gecko_command, predict_command;
+
+/* One flag as it was given, or an operand. */
+typedef struct {
+    const flag *flag;  /* NULL for an operand */
+    const char *value; /* NULL for a switch that was turned off */
+} argument;
+
+/* What the user asked for. */
+struct invocation {
+    const command *command;
+    bioopt_options *options;
+    argument *arguments;
+    size_t argument_count;
+    const char **inputs; /* the files that no output may replace */
+    size_t input_count;
+};
+
+/* failure.c: a failure goes up the stack as a status, and main() prints its one message. */
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const bioopt_status tried_ = (call);                                                       \
+        if (tried_ != BIOOPT_OK) {                                                                 \
+            return tried_;                                                                         \
+        }                                                                                          \
+    } while (0)
+
+#define FAIL(status, ...) (failure_set(__VA_ARGS__), (bioopt_status)(status))
+#define WRONG_USAGE(...) FAIL(BIOOPT_ERROR_OPTION, __VA_ARGS__)
+#define OUT_OF_MEMORY() FAIL(BIOOPT_ERROR_MEMORY, "out of memory")
+
+void failure_set(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The command's own message if it set one, and otherwise the library's. */
+const char *failure_message(void);
+
+/* arguments.c */
+
+extern const flag json_flag, quiet_flag, force_flag, help_flag, version_flag;
+extern const flag *const common_flags[];
+
+/* Fills `call`, whose command is set, from the words after the command's name. */
+bioopt_status invocation_parse(invocation *call, char **words, size_t count);
+bioopt_status invocation_check_operands(const invocation *call);
+void invocation_clear(invocation *call);
+
+/* Each is NULL if it was not given. A switch that is on has the value "". */
+const char *operand(const invocation *call, size_t index);
+const char *flag_value(const invocation *call, const flag *wanted);
+
+/* Adds to call->inputs, which starts with the operands, the input flags and the reference. */
+bioopt_status add_inputs(invocation *call, const char *const *paths, size_t count);
+
+/* spelling.c */
+
+enum { NAME_SIZE = 64 };
+
+/* A library option's name, spelt as a flag without its leading dashes. */
+typedef struct {
+    char text[NAME_SIZE];
+} flag_name;
+
+flag_name spell_as_flag(const char *name, size_t length);
+
+/* Finds which of the candidates offered is nearest to `typed`. */
+typedef struct {
+    const char *typed;
+    flag_name nearest;
+    size_t distance;
+} suggestion;
+
+void suggestion_offer(suggestion *best, const char *candidate);
+
+/* A field of the option at `index`; NULL past the last option. */
+const char *option_field(const bioopt_options *options, size_t index, bioopt_option_field field);
+
+/* help.c */
+
+void print_overview(FILE *stream, const command *const *commands);
+void print_help(const invocation *call);
+
+/* interrupt.c */
+
+/* From now on Ctrl-C exits with EXIT_INTERRUPTED, at once until interrupt_defer() is called. */
+enum { EXIT_INTERRUPTED = 130 };
+void interrupt_install(void);
+
+/* From now on the first Ctrl-C only cancels `run`, which may be NULL, and sets interrupted(). */
+void interrupt_defer(bioopt_run *run);
+bool interrupted(void);
+
+/* Seconds on a clock that never goes back. A signal handler may call it. */
+double clock_seconds(void);
+
+/* progress.c */
+
+/* Works until the run stops or Ctrl-C cancels it, showing progress. */
+bioopt_status drive(const invocation *call, bioopt_run *run);
+
+/* Tells the user something on standard error, unless --quiet. */
+void note(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* output.c */
+
+/* -o for text, which goes to standard output without it. */
+extern const flag text_output_flag;
+
+/* Where text goes: a file that appears whole or not at all, or else standard output. */
+typedef struct {
+    bioopt_output *file;
+} sink;
+
+/* Checks that -o can be written and is no input. Call it before long work. */
+bioopt_status sink_check(const invocation *call);
+bioopt_status sink_open(const invocation *call, sink *out);
+
+/* These two destroy `text`. */
+bioopt_status sink_write(sink *out, bioopt_buffer *text);
+bioopt_status print_text(FILE *stream, bioopt_buffer *text);
+
+/* Commits the file if `status` is good, and discards it if not. */
+bioopt_status sink_close(sink *out, bioopt_status status);
+
+/* Writes the whole result to -o or standard output, and destroys `text`. */
+bioopt_status write_result(const invocation *call, bioopt_buffer *text);
+
+/* The value of an -o that cannot be standard output. It is NULL if none was given. */
+bioopt_status save_path(const invocation *call, const flag *output, const char **path);
+
+/* JSON under --json, and otherwise text. */
+bioopt_format report_format(const invocation *call);
+
+/* Whether the table itself is wanted: under --json it is only if -o gives it somewhere to go. */
+bool table_wanted(const invocation *call);
+
+bioopt_status flush_stdout(void);
+
+/* cohort.c: the samples of a command that takes (SHEET | --matrix FILE [--labels FILE]). */
+
+extern const flag matrix_flag, labels_flag;
+
+typedef struct {
+    bioopt_sheet *sheet;
+    bioopt_matrix *matrix;
+} cohort;
+
+/* Reads a sheet, and adds its files to the inputs. */
+bioopt_status read_sheet(invocation *call, const char *path, bioopt_sheet **sheet);
+
+/* The matrix may be large, so it is read apart, once the output has been checked. `sheet_path` is
+ * the operand, or NULL. */
+bioopt_status cohort_read_sheet(invocation *call, const char *sheet_path, cohort *samples);
+bioopt_status cohort_read_matrix(const invocation *call, cohort *samples);
+void cohort_clear(cohort *samples);

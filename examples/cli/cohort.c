@@ -1,0 +1,47 @@
+/* The samples that a command works on: a sheet of reads, or a matrix with optional labels. */
+#include "cli.h"
+
+const flag matrix_flag = {
+    "matrix", "FILE", .input = true,
+    .help = "Take values from a k-mer matrix or a features-by-samples table, not from reads."};
+const flag labels_flag = {"labels", "FILE", .input = true,
+                          .help = "The classes of the matrix's samples, matched by name."};
+
+bioopt_status read_sheet(invocation *call, const char *path, bioopt_sheet **sheet)
+{
+    const char *const *files = NULL;
+    size_t count = 0;
+    TRY(bioopt_sheet_read(path, sheet));
+    TRY(bioopt_sheet_files(*sheet, &files, &count));
+    return add_inputs(call, files, count);
+}
+
+bioopt_status cohort_read_sheet(invocation *call, const char *sheet_path, cohort *samples)
+{
+    const char *matrix_path = flag_value(call, &matrix_flag);
+    const char *labels_path = flag_value(call, &labels_flag);
+    if (sheet_path && matrix_path) {
+        return WRONG_USAGE("give a sheet or --matrix, not both; a matrix's classes go in --labels");
+    }
+    if (labels_path && !matrix_path) {
+        return WRONG_USAGE("--labels goes with --matrix; a sheet holds its own classes");
+    }
+    if (!sheet_path && !matrix_path) {
+        return WRONG_USAGE("there are no samples: give a sheet or --matrix FILE");
+    }
+    const char *path = sheet_path ? sheet_path : labels_path;
+    return path ? read_sheet(call, path, &samples->sheet) : BIOOPT_OK;
+}
+
+bioopt_status cohort_read_matrix(const invocation *call, cohort *samples)
+{
+    const char *path = flag_value(call, &matrix_flag);
+    return path ? bioopt_matrix_read(path, &samples->matrix) : BIOOPT_OK;
+}
+
+void cohort_clear(cohort *samples)
+{
+    bioopt_sheet_destroy(samples->sheet);
+    bioopt_matrix_destroy(samples->matrix);
+    *samples = (cohort){0};
+}

@@ -1,0 +1,62 @@
+/* bioopt gecko. */
+#include "cli.h"
+
+static const flag folder_flag = {
+    "output", "DIR", .letter = 'o',
+    .help = "Save the model and the tables in this folder. Without it the result is only printed."};
+
+typedef struct {
+    cohort samples;
+    bioopt_run *run;
+    bioopt_selection *selection;
+} selecting;
+
+static bioopt_status print_selection(const invocation *call, const bioopt_selection *selection)
+{
+    bioopt_buffer *report = NULL;
+    TRY(bioopt_selection_format(selection, report_format(call), &report));
+    return print_text(stdout, report);
+}
+
+static bioopt_status select_signature(invocation *call, selecting *job)
+{
+    const bool replace = flag_value(call, &force_flag) != NULL;
+    const char *folder = NULL;
+    TRY(save_path(call, &folder_flag, &folder));
+    TRY(cohort_read_sheet(call, operand(call, 0), &job->samples));
+    if (folder) {
+        TRY(bioopt_selection_check_folder(folder, replace, call->inputs, call->input_count));
+    }
+    TRY(cohort_read_matrix(call, &job->samples));
+    TRY(bioopt_gecko_start(job->samples.sheet, job->samples.matrix, call->options, &job->run));
+    TRY(drive(call, job->run));
+    TRY(bioopt_gecko_result(job->run, &job->selection));
+
+    /* Saving comes first, as a closed pipe ends the process. If it fails, the signature that took
+     * so long to find is printed all the same. */
+    const bioopt_status saved =
+        folder ? bioopt_selection_save(job->selection, folder, replace) : BIOOPT_OK;
+    TRY(print_selection(call, job->selection));
+    return saved;
+}
+
+static bioopt_status run_gecko(invocation *call)
+{
+    selecting job = {0};
+    const bioopt_status status = select_signature(call, &job);
+    bioopt_selection_destroy(job.selection);
+    bioopt_run_destroy(job.run);
+    cohort_clear(&job.samples);
+    return status;
+}
+
+const command gecko_command = {
+    .name = "gecko",
+    .summary = "Find a few k-mers, or other features, that tell classes of samples apart.",
+    .operands = "(SHEET | --matrix FILE [--labels FILE])",
+    .most_operands = 1,
+    .example = "samples.tsv --size 10 -o result",
+    .flags = (const flag *const[]){&folder_flag, &matrix_flag, &labels_flag, NULL},
+    .create_options = bioopt_gecko_options_create,
+    .run = run_gecko,
+};

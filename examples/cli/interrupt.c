@@ -1,0 +1,54 @@
+/* Ctrl-C. While there is nothing to save or to tidy, it ends the process. After that, the first
+ * asks the work to stop and the second ends the process. */
+#include "cli.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+/* timeout(1) signals the process and then its group. Signals this close together count as one. */
+static const double echo_seconds = 0.1;
+
+static atomic_bool deferred;
+static atomic_llong first_microsecond; /* 0 until the first Ctrl-C */
+static _Atomic(bioopt_run *) active_run;
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    const long long now = (long long)(clock_seconds() * 1e6);
+    long long first = 0;
+    const bool is_first = atomic_compare_exchange_strong(&first_microsecond, &first, now);
+    if (!deferred || (!is_first && (double)(now - first) > echo_seconds * 1e6)) {
+        _exit(EXIT_INTERRUPTED);
+    }
+    bioopt_run_cancel(active_run);
+}
+
+void interrupt_install(void)
+{
+    const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+}
+
+void interrupt_defer(bioopt_run *run)
+{
+    active_run = run;
+    deferred = true;
+    if (interrupted()) {
+        bioopt_run_cancel(run);
+    }
+}
+
+bool interrupted(void)
+{
+    return first_microsecond != 0;
+}
