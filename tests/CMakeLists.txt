@@ -14,6 +14,6 @@ function(bioopt_tests)
   endforeach()
 endfunction()
 
-foreach(module core io ml kmer gecko)
+foreach(module core io ml kmer gecko project)
   add_subdirectory(${module})
 endforeach()

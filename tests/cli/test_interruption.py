@@ -1,0 +1,82 @@
+"""Progress and Ctrl-C. Tests wait for a sign from the command, never for a time."""
+
+import json
+import os
+import pty
+import re
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+
+import pytest
+from support.simulation import fastq
+
+LONG_SEARCH = ["--size", 3, "--time-limit", 120, "--test-fraction", 0]
+
+
+@contextmanager
+def started(bioopt, *words, **settings):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(
+        [bioopt.path, *map(str, words)], text=True, **pipes | settings
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def feed_more_than_a_pipe_holds(process, cohort):
+    """Once this returns, the command has started to read."""
+    process.stdin.write(fastq(cohort.reads["s00"]) * 20)
+    process.stdin.flush()
+
+
+def test_an_interrupted_search_saves_its_best(bioopt, cohort, tmp_path):
+    line = ["gecko", cohort.train_sheet, *LONG_SEARCH, "--json", "-o", tmp_path]
+    with started(bioopt, *line) as process:
+        progress = next(text for text in process.stderr if "best" in text)
+        process.send_signal(signal.SIGINT)
+        report = json.load(process.stdout)
+        assert process.wait() == 130
+    assert re.fullmatch(r"[\w ]+ \d+%, about [\d.]+ (s|min) left, best \S+\n", progress)
+    assert len(report["signature"]) == 3
+    assert report["stop_reason"] == "cancelled"
+    bioopt("predict", tmp_path, cohort.new_sheet)
+
+
+def test_interrupted_counting_leaves_nothing(bioopt, cohort, tmp_path):
+    with started(bioopt, "count", "-", "-o", tmp_path / "out") as process:
+        feed_more_than_a_pipe_holds(process, cohort)
+        process.send_signal(signal.SIGINT)
+        output, _ = process.communicate(fastq(cohort.reads["s00"]) * 200)
+        assert process.returncode == 130
+    assert output == ""
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_second_interrupt_ends_a_command_that_is_stuck(bioopt, cohort):
+    with started(bioopt, "count", "-") as process:
+        feed_more_than_a_pipe_holds(process, cohort)
+        for _ in range(20):
+            process.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.5)
+        assert process.returncode == 130
+
+
+@pytest.mark.parametrize("quiet", [False, True])
+def test_a_terminal_gets_a_bar_unless_quiet(bioopt, cohort, quiet):
+    screen, terminal = pty.openpty()
+    shown = b""
+    with started(bioopt, "matrix", cohort.new_sheet, *["-q"] * quiet, stderr=terminal) as process:
+        os.close(terminal)
+        with suppress(OSError):  # how Linux reports the end of a terminal's output
+            while more := os.read(screen, 4096):
+                shown += more
+        assert process.wait() == 0
+    os.close(screen)
+    if quiet:
+        assert shown == b""
+    else:
+        assert b"[####################] 100%" in shown

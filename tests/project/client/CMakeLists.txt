@@ -1,0 +1,12 @@
+# Another project, which knows libbioopt only as an installed package.
+cmake_minimum_required(VERSION 3.21)
+project(client LANGUAGES C CXX)
+
+find_package(bioopt 0.1 REQUIRED)
+
+foreach(library bioopt bioopt_static)
+  add_executable(host_${library} host.c)
+  add_executable(client_${library} client.cpp)
+  target_link_libraries(host_${library} PRIVATE bioopt::${library})
+  target_link_libraries(client_${library} PRIVATE bioopt::${library})
+endforeach()
