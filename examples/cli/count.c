@@ -4,9 +4,9 @@
 #include <limits.h>
 #include <string.h>
 
-static const flag output_flag = {"output", "FILE", .letter = 'o',
-                                 .help =
-                                     "Save the counts here. Without it they are only summed up."};
+static const flag output_flag = {
+    "output", "FILE", .letter = 'o',
+    .help = "Save the counts here. Without it only the totals are printed."};
 static const flag sample_flag = {"sample", "NAME",
                                  .help = "The sample's name. By default it is the first file's."};
 static const flag r1_flag = {"r1", "FILE", .input = true, .repeats = true,

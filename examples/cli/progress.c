@@ -41,8 +41,8 @@ __attribute__((format(printf, 2, 3))) static void append(line *out, const char *
 
 static void append_duration(line *out, double seconds)
 {
-    if (seconds < 100) {
-        append(out, "%.*f s", seconds < 10 ? 1 : 0, seconds);
+    if (seconds < 99) {
+        append(out, "%.2g s", fmax(seconds, 0.01));
     } else if (seconds < 6000) {
         append(out, "%.0f min", seconds / 60);
     } else {

@@ -34,7 +34,7 @@ def assert_names(message, *words):
 def test_a_bad_file_of_reads(refusal, cohort, tmp_path, command, file, words):
     reads = cohort.reads["s19"]
     (tmp_path / "cut.fq.gz").write_bytes(cohort.file("s19").read_bytes()[:-100])
-    (tmp_path / "bad.fq").write_text(fastq(reads[:3])[:-5] + "\n")
+    (tmp_path / "bad.fq").write_text(fastq(reads[:3])[:-1] + "III\n" + fastq(reads))
     write_tsv(tmp_path / "sheet.tsv", [*cohort.rows(cohort.train[:-1]), ["s19", "case", file]])
     assert_names(refusal(f"{command.format(file)} -o out"), file, *words)
 

@@ -40,12 +40,17 @@ def test_modules_use_only_the_modules_below_them(root):
     assert [(path, used) for path, used in found if used not in reachable(path.parts[0])] == []
 
 
-@pytest.mark.parametrize(
-    "header", ["zlib.h", "linear.h", "htslib/", "jansson.h", "csv.h", "pthread.h"]
-)
+@pytest.mark.parametrize("header", ["zlib.h", "linear.h", "htslib/", "jansson.h", "csv.h"])
 def test_a_dependency_has_one_adapter(root, header):
     users = [path for path, _ in includes(root / "lib", f"<({header})")]
     assert [path.suffix for path in users] == [".c"], users
+
+
+def test_only_the_parallel_loop_starts_threads(root):
+    users = [
+        path for path in (root / "lib").rglob("*.[ch]") if "pthread_create" in path.read_text()
+    ]
+    assert users == [root / "lib/core/parallel.c"]
 
 
 def test_public_headers_need_only_each_other_and_fixed_width_types(root):
