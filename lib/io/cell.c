@@ -96,6 +96,11 @@ bool cell_is_missing(const char *cell)
     return false;
 }
 
+bool cell_is_total(const char *cell)
+{
+    return cell_rank(cell, "total totals grandtotal") > 0;
+}
+
 /* A number is +-digits * 10^exponent. */
 typedef struct {
     bool negative;
@@ -189,9 +194,26 @@ static bioopt_status explain_non_number(const char *cell)
     if (cell_is_missing(cell)) {
         return FAIL(BIOOPT_ERROR_INPUT, "the value is missing ('%s')", cell);
     }
-    const bool grouped = strpbrk(cell, "123456789") && !cell[strspn(cell, "0123456789-.,' ")];
+    const char *digits = cell + (*cell == '-');
+    const bool grouped = is_digit(*digits) && !digits[strspn(digits, "0123456789.,' \xc2\xa0")];
     return FAIL(BIOOPT_ERROR_INPUT, "'%.60s' is not a number%s", cell,
                 grouped ? ": write numbers without thousands separators" : "");
+}
+
+static inline void note_style(number_style *style, const decimal *number, const char *cell,
+                              size_t line, size_t column)
+{
+    if (!number->mark) {
+        style->largest_whole = MAX(style->largest_whole, number->digits);
+        return;
+    }
+    const int mark = *number->mark == ',' ? MARK_COMMA : MARK_POINT;
+    style->marks[mark].proven |= !number->doubtful;
+    if (style->marks[mark].line == 0) {
+        style->marks[mark].line = line;
+        style->marks[mark].column = column;
+        text_format(style->marks[mark].example, sizeof style->marks[mark].example, "%s", cell);
+    }
 }
 
 bioopt_status cell_number(const char *cell, size_t line, size_t column, number_style *style,
@@ -201,15 +223,7 @@ bioopt_status cell_number(const char *cell, size_t line, size_t column, number_s
     if (!scan_decimal(cell, &number)) {
         return explain_non_number(cell);
     }
-    if (number.mark) {
-        const int mark = *number.mark == ',' ? MARK_COMMA : MARK_POINT;
-        style->marks[mark].proven |= !number.doubtful;
-        if (style->marks[mark].line == 0) {
-            style->marks[mark].line = line;
-            style->marks[mark].column = column;
-            text_format(style->marks[mark].example, sizeof style->marks[mark].example, "%s", cell);
-        }
-    }
+    note_style(style, &number, cell, line, column);
     if (!evaluate(cell, &number, value)) {
         return FAIL(BIOOPT_ERROR_INPUT, "'%.60s' is too large a number", cell);
     }
@@ -223,12 +237,16 @@ bioopt_status number_style_check(const number_style *style, char separator, cons
         trusted = style->marks[MARK_POINT].proven ? MARK_POINT : MARK_COMMA;
     }
     const int other = trusted == MARK_POINT ? MARK_COMMA : MARK_POINT;
-    if (style->marks[other].line == 0) {
+    const bool may_group =
+        !style->marks[trusted].proven && style->largest_whole > 0 && style->largest_whole < 1000;
+    const int suspect = style->marks[other].line == 0 && may_group ? trusted : other;
+    if (style->marks[suspect].line == 0) {
         return BIOOPT_OK;
     }
-    return FAIL(BIOOPT_ERROR_INPUT,
-                "%s:%zu: column %zu: '%s' is ambiguous: its %s may mark decimals or thousands; "
-                "write numbers with one decimal mark and no thousands separators",
-                name, style->marks[other].line, style->marks[other].column + 1,
-                style->marks[other].example, other == MARK_COMMA ? "comma" : "point");
+    return FAIL(
+        BIOOPT_ERROR_INPUT,
+        "%s:%zu: column %zu: '%s' is ambiguous: its %s may mark decimals or thousands. "
+        "Use one decimal mark and no thousands separators; a fourth decimal place settles it",
+        name, style->marks[suspect].line, style->marks[suspect].column + 1,
+        style->marks[suspect].example, suspect == MARK_COMMA ? "comma" : "point");
 }

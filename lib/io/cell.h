@@ -20,13 +20,17 @@ size_t cell_rank(const char *cell, const char *words);
 /* Empty, "NA" and the like. */
 bool cell_is_missing(const char *cell);
 
+/* What a spreadsheet's row or column of sums is called. */
+bool cell_is_total(const char *cell);
+
 /* Whether it has the form of a number, with either decimal mark. */
 bool cell_is_number(const char *cell);
 
 enum { MARK_POINT, MARK_COMMA, MARK_COUNT };
 
-/* What a file's numbers have shown of its decimal mark. "1,234" may be a fraction or a thousand, so
- * it stands only if other numbers, or else the separator, say that the comma is a decimal mark. */
+/* What a file's numbers have shown of its decimal mark. "1,234" may be a fraction or a thousand. It
+ * is a fraction if another number proves the mark, as "0,5" does. Failing that, the mark must be
+ * the usual one for the separator, and must not be missing from the numbers below a thousand. */
 typedef struct {
     struct {
         bool proven;
@@ -34,6 +38,7 @@ typedef struct {
         size_t column;
         char example[32];
     } marks[MARK_COUNT];
+    uint64_t largest_whole; /* of the numbers without a mark */
 } number_style;
 
 /* Reads a finite number. The message of a failure does not give the place. */

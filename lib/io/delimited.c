@@ -1,4 +1,5 @@
-/* The adapter to libcsv, which is fed a line at a time so that every row knows its line. */
+/* The adapter to libcsv, which is fed a line at a time so that every row knows its line.
+ * A line without quotes needs no parser, and is split several times faster in place. */
 #include "io/delimited.h"
 
 #include "core/memory.h"
@@ -57,27 +58,54 @@ static char choose_separator(const char *text)
     return best;
 }
 
-/* A failure is remembered in the row's text. */
-static void start_cell(text_row *row, size_t start, bool empty)
+/* The size of the space, tab or no-break space at `text`, or 0. */
+static inline size_t space_at(const char *text)
+{
+    if (text[0] == '\xc2' && text[1] == '\xa0') {
+        return 2;
+    }
+    return text[0] == ' ' || text[0] == '\t';
+}
+
+/* Makes a cell of the row's text from `start` up to `end`, which it overwrites. A failure is
+ * remembered in the text. */
+static inline void add_cell(text_row *row, size_t start, size_t end)
 {
     if (row->count == row->capacity &&
         GROW(row->starts, row->capacity, row->count + 1) != BIOOPT_OK) {
         row->text.failed = true;
         return;
     }
+    char *text = row->text.bytes;
+    while (start < end && space_at(text + start)) {
+        start += space_at(text + start);
+    }
+    while (start < end &&
+           (space_at(text + end - 1) || (end - start > 2 && space_at(text + end - 2) == 2))) {
+        end -= space_at(text + end - 1) ? 1 : 2;
+    }
+    text[end] = '\0';
     row->starts[row->count++] = start;
-    if (!empty) {
+    if (start < end) {
         row->width = row->count;
     }
 }
 
-/* The length of the space or no-break space that starts at `text`, or 0. */
-static size_t space_at(const char *text, size_t length)
+static bioopt_status split_unquoted(text_row *row, text_line line, char separator)
 {
-    if (length >= 1 && text[0] == ' ') {
-        return 1;
+    buffer_append(&row->text, line.text, line.length);
+    buffer_append(&row->text, &separator, 1);
+    TRY(buffer_status(&row->text));
+    const char *text = row->text.bytes;
+    for (size_t start = 0; start <= line.length;) {
+        size_t end = start;
+        while (text[end] != separator) {
+            end++;
+        }
+        add_cell(row, start, end);
+        start = end + 1;
     }
-    return length >= 2 && text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
+    return buffer_status(&row->text);
 }
 
 static void on_cell(void *cell, size_t length, void *context)
@@ -86,18 +114,13 @@ static void on_cell(void *cell, size_t length, void *context)
     if (!cell && reader->separator == ' ') {
         return;
     }
-    const char *text = cell ? cell : "";
-    for (size_t space = 0; (space = space_at(text, length)) > 0; length -= space) {
-        text += space;
-    }
-    while (length > 0 &&
-           (text[length - 1] == ' ' || (length > 2 && space_at(text + length - 2, 2) == 2))) {
-        length -= text[length - 1] == ' ' ? 1 : 2;
-    }
     text_row *row = reader->filling;
-    start_cell(row, row->text.size, length == 0);
-    buffer_append(&row->text, text, length);
+    const size_t start = row->text.size;
+    buffer_append(&row->text, cell, length);
     buffer_append(&row->text, "", 1);
+    if (!row->text.failed) {
+        add_cell(row, start, start + length);
+    }
 }
 
 static void on_row_end(int terminator, void *context)
@@ -115,8 +138,11 @@ static int ends_row(unsigned char c)
 static bool is_blank_or_comment(const delimited *reader, text_line line)
 {
     const size_t at = line_indent(line);
-    if (at == line.length || line.text[at] != '#') {
-        return at == line.length;
+    if (at == line.length || strncmp(line.text, "```", 3) == 0) {
+        return true;
+    }
+    if (line.text[at] != '#') {
+        return false;
     }
     return !memchr(line.text, reader->separator, line.length) ||
            (reader->separator == ' ' && line.text[at + 1] == ' ');
@@ -135,10 +161,14 @@ static bioopt_status feed(delimited *reader, text_row *row, text_line line)
         return FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: this is not text: it holds a zero byte",
                     stream_name(reader->lines.input), reader->lines.number);
     }
+    const bool continued = reader->lines.number > row->line;
+    if (!continued && reader->separator != ' ' && !memchr(line.text, '"', line.length)) {
+        reader->filling = NULL;
+        return split_unquoted(row, line, reader->separator);
+    }
     for (size_t i = 0; reader->separator == ' ' && i < line.length; i++) {
         line.text[i] = (char)(line.text[i] == '\t' ? ' ' : line.text[i]);
     }
-    const bool continued = reader->lines.number > row->line;
     csv_set_opts(&reader->parser, CSV_EMPTY_IS_NULL | (continued ? CSV_STRICT : 0));
     line.text[line.length++] = '\n';
     if (csv_parse(&reader->parser, line.text, line.length, on_cell, on_row_end, reader) ==
@@ -263,16 +293,22 @@ bioopt_status delimited_next(delimited *reader, text_row **row)
 
 bioopt_status row_split_words(text_row *row)
 {
-    char *text = row->text.bytes;
+    const char *text = row->text.bytes;
     row->count = 0;
     for (size_t at = 0; at < row->text.size; at++) {
-        if (text[at] == ' ') {
-            text[at] = '\0';
-        } else if (text[at] != '\0' && (at == 0 || text[at - 1] == '\0')) {
-            start_cell(row, at, false);
+        const size_t length = strcspn(text + at, " \t");
+        if (length > 0) {
+            add_cell(row, at, at + length);
         }
+        at += length;
     }
     return buffer_status(&row->text);
+}
+
+bioopt_status refuse_row_width(const text_row *row, size_t columns)
+{
+    return FAIL(BIOOPT_ERROR_INPUT, "expected %zu cells in the row, but found %zu", columns,
+                row->width);
 }
 
 size_t usual_width(first_rows preview)

@@ -22,6 +22,8 @@ static inline const char *row_cell(const text_row *row, size_t column)
 /* Splits the row's cells further, at every space. */
 CHECKED bioopt_status row_split_words(text_row *row);
 
+CHECKED bioopt_status refuse_row_width(const text_row *row, size_t columns);
+
 typedef struct delimited delimited;
 
 /* `input` is borrowed. */

@@ -341,13 +341,19 @@ bioopt_status sheet_check_files(const bioopt_sheet *sheet, uint64_t *bytes)
     return status;
 }
 
+/* AA, Aa and aa really are different. */
+static bool is_genotype(const char *name)
+{
+    return strlen(name) == 2 && text_lower(name[0]) == text_lower(name[1]);
+}
+
 /* `folded` holds the classes in lower case, and `spelt` as they were first written. */
 static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *folded, name_list *spelt,
                                      bioopt_buffer *key)
 {
     for (size_t i = 0; i < sheet->names.count; i++) {
         const char *name = sheet->samples[i].class_name;
-        if (!name) {
+        if (!name || is_genotype(name)) {
             continue;
         }
         buffer_rewind(key);

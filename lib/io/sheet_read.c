@@ -27,14 +27,18 @@ typedef enum {
 
 /* For cell_rank(), best first. */
 static const char *const headings[ROLE_NONE] = {
-    [ROLE_SAMPLE] = "sample sampleid samplename samples id name",
-    [ROLE_CLASS] = "class label classlabel classes labels condition phenotype diagnosis",
+    [ROLE_SAMPLE] = "sample sampleid samplename samples",
+    [ROLE_CLASS] = "class label classlabel classes labels condition phenotype diagnosis subtype",
     [ROLE_SPLIT] = "split",
     [ROLE_LIBRARY_SIZE] = "librarysize libsize",
     [ROLE_READS] = "reads file files path fastq fq fasta bam cram",
     [ROLE_FIRST_MATES] = "r1 read1 reads1 fastq1 fq1",
     [ROLE_SECOND_MATES] = "r2 read2 reads2 fastq2 fq2",
 };
+
+/* These have no role, but show that their row is the header. */
+static const char other_headings[] =
+    "id name run patient patientid subject group batch type status";
 
 typedef struct {
     stream *input;
@@ -85,7 +89,9 @@ static size_t find_header(first_rows preview)
         for (size_t column = 0; column < row->width; column++) {
             const column_role role = role_of(row_cell(row, column));
             /* "R1" or "file3" alone is as likely to be a sample's name. */
-            score += role < ROLE_READS ? 2 : role < ROLE_NONE;
+            const bool telling =
+                role < ROLE_READS || cell_rank(row_cell(row, column), other_headings);
+            score += telling ? 2 : role < ROLE_NONE;
         }
         if (score >= 2 && score > best_score) {
             best = i;
@@ -95,27 +101,49 @@ static size_t find_header(first_rows preview)
     return best;
 }
 
-/* Of two columns that could play a single role, the one with the better heading does. */
+static size_t rank_as(const text_row *header, size_t column, column_role role)
+{
+    return cell_rank(row_cell(header, column), headings[role]);
+}
+
+/* The column with the best heading for a single role. Which of two synonyms of "class" is meant is
+ * not for us to guess. */
+static bioopt_status choose_column(const text_row *header, column_role role, size_t *chosen)
+{
+    size_t best = NO_COLUMN;
+    for (size_t i = 0; i < header->width; i++) {
+        const size_t rank = rank_as(header, i, role);
+        if (rank > 0 && (best == NO_COLUMN || rank < rank_as(header, best, role))) {
+            best = i;
+        }
+    }
+    const size_t best_rank = rank_as(header, best, role);
+    for (size_t i = 0; i < header->width; i++) {
+        const size_t rank = rank_as(header, i, role);
+        if (i != best && rank > 0 && (rank == best_rank || (role == ROLE_CLASS && best_rank > 1))) {
+            return FAIL(
+                BIOOPT_ERROR_INPUT,
+                "both '%s' and '%s' could be the column '%.*s': give that name to one alone",
+                row_cell(header, best), row_cell(header, i), (int)strcspn(headings[role], " "),
+                headings[role]);
+        }
+    }
+    *chosen = best;
+    return BIOOPT_OK;
+}
+
 static bioopt_status assign_roles(sheet_parser *parser, const text_row *header, size_t shift)
 {
     parser->column_count = header->count + shift;
     TRY(ALLOC(parser->roles, parser->column_count));
     parser->roles[0] = ROLE_NONE;
-    size_t ranks[ROLE_READS] = {0};
     for (size_t i = 0; i < header->count; i++) {
-        const char *heading = row_cell(header, i);
-        const column_role role = parser->roles[i + shift] = role_of(heading);
-        if (role >= ROLE_READS) {
-            continue;
-        }
-        const size_t rank = cell_rank(heading, headings[role]);
-        if (rank == ranks[role]) {
-            return FAIL(BIOOPT_ERROR_INPUT, "two columns are called '%s'", heading);
-        }
-        if (ranks[role] == 0 || rank < ranks[role]) {
-            ranks[role] = rank;
-            parser->columns[role] = i + shift;
-        }
+        parser->roles[i + shift] = role_of(row_cell(header, i));
+    }
+    for (column_role role = 0; role < ROLE_READS; role++) {
+        size_t column = NO_COLUMN;
+        TRY(choose_column(header, role, &column));
+        parser->columns[role] = column == NO_COLUMN ? column : column + shift;
     }
     return BIOOPT_OK;
 }
@@ -136,18 +164,22 @@ static bool lacks_first_heading(first_rows preview, size_t header)
 static bioopt_status read_header(sheet_parser *parser, first_rows preview, size_t header)
 {
     delimited_start_at(parser->text, header + 1);
-    TRY(assign_roles(parser, &preview.rows[header], lacks_first_heading(preview, header)));
+    const bool shifted = lacks_first_heading(preview, header);
+    TRY(assign_roles(parser, &preview.rows[header], shifted));
     if (parser->columns[ROLE_SAMPLE] != NO_COLUMN) {
         return BIOOPT_OK;
     }
-    if (parser->roles[0] != ROLE_NONE) {
+    const bool unnamed = shifted || row_cell(&preview.rows[header], 0)[0] == '\0';
+    const size_t column = unnamed && has_row_numbers(preview, header + 1) &&
+                          parser->column_count > 2 && parser->roles[1] == ROLE_NONE;
+    if (parser->roles[column] != ROLE_NONE) {
         return FAIL(BIOOPT_ERROR_INPUT, "the header has no column 'sample'");
     }
-    parser->columns[ROLE_SAMPLE] = 0;
+    parser->columns[ROLE_SAMPLE] = column;
     return BIOOPT_OK;
 }
 
-/* Leaves in `parser->path` where the first `length` bytes of `name` lead. */
+/* Where the first `length` bytes of `name` lead. The path lasts until the next call. */
 static bioopt_status resolve(sheet_parser *parser, const char *name, size_t length,
                              const char **path)
 {
@@ -252,11 +284,13 @@ static bioopt_status add_sample(sheet_parser *parser, const text_row *row)
     return BIOOPT_OK;
 }
 
-/* A row that starts with '#' is switched off, but "#12" is a name. */
-static bool is_switched_off(const text_row *row)
+/* A row that starts with '#' is switched off, though "#12" is a name. So is a row of totals. */
+static bool is_no_sample(const sheet_parser *parser, const text_row *row)
 {
     const char *first = row_cell(row, 0);
-    return first[0] == '#' && !(first[1] >= '0' && first[1] <= '9');
+    return (first[0] == '#' && !(first[1] >= '0' && first[1] <= '9')) ||
+           (cell_is_total(first) && parser->columns[ROLE_CLASS] != NO_COLUMN &&
+            !value_of(parser, row, ROLE_CLASS));
 }
 
 static bioopt_status read_row(sheet_parser *parser, text_row *row)
@@ -266,8 +300,7 @@ static bioopt_status read_row(sheet_parser *parser, text_row *row)
     }
     if (row->width > parser->column_count ||
         (parser->headerless && row->count < parser->column_count)) {
-        return FAIL(BIOOPT_ERROR_INPUT, "the row has %zu cells, but the sheet has %zu columns",
-                    row->width, parser->column_count);
+        return refuse_row_width(row, parser->column_count);
     }
     return add_sample(parser, row);
 }
@@ -299,7 +332,7 @@ static bioopt_status parse(sheet_parser *parser, source from)
         if (!row) {
             break;
         }
-        if (!is_switched_off(row)) {
+        if (!is_no_sample(parser, row)) {
             TRY(blame_line(origin, row->line, read_row(parser, row)));
         }
     }

@@ -13,10 +13,11 @@
 
 enum { MOST_VALUES = 2000000000 };
 
+static const char feature_headings[] =
+    "feature featureid gene geneid genename symbol genesymbol id name probe probeid kmer mirna";
 static const char annotation_headings[] =
-    "chr chrom chromosome start end strand length width effectivelength genelength gene geneid "
-    "genename symbol genesymbol description biotype genebiotype genetype entrezid entrezgeneid "
-    "transcriptid transcriptids taxonomy";
+    "chr chrom chromosome start end strand length width effectivelength genelength description "
+    "biotype entrez entrezid entrezgeneid transcriptid transcriptids taxonomy";
 
 typedef struct {
     delimited *text;
@@ -87,7 +88,8 @@ static bool holds_only_words(first_rows preview, size_t first, size_t column)
         if (cell_is_number(cell)) {
             return false;
         }
-        any |= !cell_is_missing(cell) && !strchr("0123456789-", cell[0]);
+        any |=
+            !cell_is_missing(cell) && !strchr("0123456789-#", cell[0]) && !cell_rank(cell, "inf");
     }
     return any;
 }
@@ -100,6 +102,33 @@ static bioopt_status add_sample(table_parser *parser, const char *heading, size_
     }
     parser->sample_columns[samples->names.count] = column;
     return bioopt_sheet_add_sample(samples, cell_text(heading), NULL);
+}
+
+static bool names_no_sample(const char *heading)
+{
+    return cell_rank(heading, feature_headings) || cell_rank(heading, annotation_headings) ||
+           cell_is_total(heading);
+}
+
+/* The first column, unless it holds row numbers, or is a sample's while a later one is called
+ * "gene" or the like. */
+static size_t find_name_column(const text_row *header, bool unnamed, first_rows preview,
+                               size_t first)
+{
+    if (unnamed) {
+        return has_row_numbers(preview, first) && holds_only_words(preview, first, 1);
+    }
+    if (names_no_sample(row_cell(header, 0)) ||
+        !cell_is_number(row_cell(&preview.rows[first], 0))) {
+        return 0;
+    }
+    for (size_t column = 2; column < header->width; column++) {
+        if (cell_rank(row_cell(header, column), feature_headings) &&
+            holds_only_words(preview, first, column)) {
+            return column;
+        }
+    }
+    return 0;
 }
 
 /* `first` is the first row of values in the preview. */
@@ -115,14 +144,13 @@ static bioopt_status read_header(table_parser *parser, const text_row *header, f
                          header->count < preview.rows[first].count;
     const bool unnamed = shift || row_cell(header, 0)[0] == '\0';
     parser->width = MAX(parser->width, header->width + shift);
-    parser->name_column =
-        unnamed && has_row_numbers(preview, first) && holds_only_words(preview, first, 1);
+    parser->name_column = find_name_column(header, unnamed, preview, first);
     TRY(ALLOC(parser->sample_columns, parser->width));
     const name_list *samples = &parser->table->samples->names;
-    for (size_t column = parser->name_column + 1; column < parser->width; column++) {
+    for (size_t column = parser->name_column > 1 ? 0 : parser->name_column + 1;
+         column < parser->width; column++) {
         const char *heading = row_cell(header, column - shift);
-        if (!cell_rank(heading, annotation_headings) &&
-            !(samples->count == 0 && holds_only_words(preview, first, column))) {
+        if (!names_no_sample(heading) && !holds_only_words(preview, first, column)) {
             TRY(add_sample(parser, heading, column));
         }
     }
@@ -133,13 +161,13 @@ static bioopt_status read_header(table_parser *parser, const text_row *header, f
     return BIOOPT_OK;
 }
 
+/* A row may leave out empty remarks at its end. */
 static bioopt_status check_width(const table_parser *parser, const text_row *row)
 {
-    if (row->width > parser->width || row->count < parser->width) {
-        return FAIL(BIOOPT_ERROR_INPUT, "the row has %zu cells, but the table has %zu columns",
-                    row->width, parser->width);
-    }
-    return BIOOPT_OK;
+    const size_t last_sample = parser->sample_columns[parser->table->samples->names.count - 1];
+    return row->width > parser->width || row->count <= last_sample
+               ? refuse_row_width(row, parser->width)
+               : BIOOPT_OK;
 }
 
 static bioopt_status read_classes(table_parser *parser, const text_row *row)
@@ -218,7 +246,8 @@ static bioopt_status add_feature(table_parser *parser, const char *name)
 static bioopt_status read_feature(table_parser *parser, const text_row *row)
 {
     const char *name = cell_text(row_cell(row, parser->name_column));
-    if (is_tally(name) || (row_cell(row, 0)[0] == '#' && count_numbers(row) == 0)) {
+    if (is_tally(name) || cell_is_total(name) ||
+        (row_cell(row, 0)[0] == '#' && count_numbers(row) == 0)) {
         return BIOOPT_OK;
     }
     TRY(check_width(parser, row));
