@@ -35,9 +35,7 @@ static const float largest_diagonal = 3e4F;
 typedef struct {
     size_t width;
     const floats *x;
-    const uint32_t *labels;
-    uint32_t positive;
-    const float *class_costs;
+    const svm_role *roles;
     floats *applied;
     floats *changes;
     uint32_t *changed;
@@ -83,11 +81,6 @@ static void load(const svm_trial *trial, const float *const *columns, const svm_
     }
 }
 
-static inline float side(const machine *m, uint32_t sample)
-{
-    return (float)(2 * (m->labels[sample] == m->positive) - 1);
-}
-
 /* Queues the change, if any, that gives a sample this cost in the system. Branching here would be
  * a coin toss, so it always writes and only sometimes advances. */
 static inline size_t queue_change(const machine *m, size_t queued, uint32_t sample, floats cost)
@@ -118,8 +111,8 @@ static size_t find_changes(machine m, const floats *w, const uint32_t *samples, 
         EACH_IN_GROUP (k) {
             const floats edge = choose(m.applied[sample[k]] > 0, broadcast(1 + hysteresis),
                                        broadcast(1 - hysteresis));
-            const lane_mask active = side(&m, sample[k]) * decision[k] < edge;
-            const floats cost = broadcast(m.class_costs[m.labels[sample[k]]]);
+            const lane_mask active = m.roles[sample[k]].side * decision[k] < edge;
+            const floats cost = broadcast(m.roles[sample[k]].cost);
             queued = queue_change(&m, queued, sample[k], keep_where(active, cost));
         }
     }
@@ -150,7 +143,7 @@ static void apply_changes(machine m, size_t queued)
         floats scale[SVM_GROUP];
         EACH_IN_GROUP (k) {
             x[k] = m.x + m.changed[first + k] * m.width;
-            scale[k] = m.changes[first + k] * side(&m, m.changed[first + k]);
+            scale[k] = m.changes[first + k] * m.roles[m.changed[first + k]].side;
         }
         add_to_row(m.system + m.width * m.width, m.width, scale, x);
         for (size_t row = 0; row < m.width; row++) {
@@ -214,15 +207,17 @@ static uint32_t fit_split(const machine *m, const split_set *splits, size_t spli
     return unsettled;
 }
 
-static void start_machine(const svm_trial *trial, const svm_scratch *scratch, const machine *m)
+static void start_machine(const svm_trial *trial, size_t positive, svm_role *roles,
+                          const machine *m)
 {
     const split_set *splits = trial->splits;
     const labelling *set = splits->set;
-    for (size_t c = 0; c < set->classes; c++) {
-        const size_t class_size = set->sizes[c] - splits->test_sizes[c];
-        scratch->class_costs[c] =
-            2 * (float)svm_sample_cost(trial->settings, splits->train_size, set->classes,
-                                       class_size, c == m->positive);
+    for (size_t i = 0; i < set->samples; i++) {
+        const size_t class = set->labels[i];
+        const double cost =
+            svm_sample_cost(trial->settings, splits->train_size, set->classes,
+                            set->sizes[class] - splits->test_sizes[class], class == positive);
+        roles[i] = (svm_role){class == positive ? 1 : -1, 2 * (float)cost};
     }
     memset(m->applied, 0, set->samples * sizeof(floats));
     memset(m->system, 0, (m->width + 1) * m->width * sizeof(floats));
@@ -247,11 +242,10 @@ static uint32_t fit(const svm_trial *trial, const svm_scratch *scratch)
 {
     const labelling *set = trial->splits->set;
     const size_t machines = svm_machines(set->classes);
-    machine m = {
+    const machine m = {
         .width = trial->features + 1,
         .x = (const floats *)scratch->x,
-        .labels = set->labels,
-        .class_costs = scratch->class_costs,
+        .roles = scratch->roles,
         .applied = (floats *)scratch->applied,
         .changes = (floats *)scratch->changes,
         .changed = scratch->changed,
@@ -260,8 +254,7 @@ static uint32_t fit(const svm_trial *trial, const svm_scratch *scratch)
     };
     uint32_t unsolved = lanes_too_large(trial, m.x);
     for (size_t index = 0; index < machines; index++) {
-        m.positive = (uint32_t)svm_positive_class(set->classes, index);
-        start_machine(trial, scratch, &m);
+        start_machine(trial, svm_positive_class(set->classes, index), scratch->roles, &m);
         floats w[SVM_KERNEL_WIDEST + 1];
         memset(w, 0, m.width * sizeof *w);
         for (size_t split = 0; split < trial->splits->count; split++) {

@@ -20,17 +20,23 @@ typedef struct {
     bool unit_rows; /* scale each sample to length 1 over the lane's features */
 } svm_trial;
 
+/* A sample's part in one machine. */
+typedef struct {
+    float side; /* y */
+    float cost; /* doubled, as the gradient has it */
+} svm_role;
+
 /* One thread's memory. An element of a float array is one vector: a float for each lane. With n
  * samples and the width w = features + 1: */
 typedef struct {
-    float *x;           /* [n][w] */
-    float *weights;     /* [split][machine][w] */
-    float *applied;     /* [n]: twice the cost with which a sample is now in the system, or 0 */
-    float *changes;     /* [n + SVM_GROUP]: to `applied`, not yet in the system */
-    uint32_t *changed;  /* [n + SVM_GROUP]: whose they are */
-    float *system;      /* [w + 1][w]: the lower triangle of a matrix, then the right-hand side */
-    float *factor;      /* [w + 1][w] */
-    float *class_costs; /* a plain float for each class */
+    float *x;          /* [n][w] */
+    float *weights;    /* [split][machine][w] */
+    float *applied;    /* [n]: twice the cost with which a sample is now in the system, or 0 */
+    float *changes;    /* [n + SVM_GROUP]: to `applied`, not yet in the system */
+    uint32_t *changed; /* [n + SVM_GROUP]: whose they are */
+    float *system;     /* [w + 1][w]: the lower triangle of a matrix, then the right-hand side */
+    float *factor;     /* [w + 1][w] */
+    svm_role *roles;   /* [n] */
 } svm_scratch;
 
 typedef const struct {

@@ -4,7 +4,9 @@
 #include "core/parallel.h"
 #include "ml/liblinear.h"
 
-static const double liblinear_tolerance = 1e-6;
+/* What the kernel hands over is badly scaled, and there liblinear would stop too early. */
+static const double usual_tolerance = 1e-6;
+static const double tight_tolerance = 1e-12;
 
 typedef struct {
     char *memory; /* everything below points into this */
@@ -89,7 +91,7 @@ static size_t lay_out(worker *self, const svm_trial *trial, size_t lanes)
     self->scratch.changed = carve(self, &used, (set->samples + SVM_GROUP) * sizeof(uint32_t));
     self->scratch.system = carve(self, &used, system * vector);
     self->scratch.factor = carve(self, &used, system * vector);
-    self->scratch.class_costs = carve(self, &used, set->classes * sizeof(float));
+    self->scratch.roles = carve(self, &used, set->samples * sizeof(svm_role));
     self->columns = carve(self, &used, lanes * trial->features * sizeof(float *));
     self->exact_weights = carve(self, &used, weights * sizeof(double));
     return used;
@@ -114,7 +116,7 @@ static size_t weights_per_split(const svm_trial *trial)
 }
 
 static bioopt_status refit_lane(svm_scorer *scorer, const worker *self, const svm_trial *trial,
-                                size_t lane)
+                                size_t lane, double tolerance)
 {
     const size_t lanes = scorer->kernel->lanes;
     const size_t weights = weights_per_split(trial);
@@ -128,7 +130,7 @@ static bioopt_status refit_lane(svm_scorer *scorer, const worker *self, const sv
     };
     for (size_t split = 0; split < trial->splits->count; split++) {
         data.chosen = splits_order(trial->splits, split);
-        TRY(liblinear_fit(&scorer->careful, &data, trial->settings, liblinear_tolerance,
+        TRY(liblinear_fit(&scorer->careful, &data, trial->settings, tolerance,
                           self->exact_weights));
         for (size_t i = 0; i < weights; i++) {
             self->scratch.weights[(split * weights + i) * lanes + lane] =
@@ -178,7 +180,7 @@ static bioopt_status score_batch(svm_scorer *scorer, worker *self, const svm_req
     const uint32_t unsolved = fast ? kernel->fit(trial, &self->scratch) : UINT32_MAX;
     for (size_t lane = 0; lane < used; lane++) {
         if (unsolved >> lane & 1) {
-            TRY(refit_lane(scorer, self, trial, lane));
+            TRY(refit_lane(scorer, self, trial, lane, fast ? tight_tolerance : usual_tolerance));
         }
     }
     float loss[SVM_MOST_LANES];

@@ -1,1 +1,1 @@
-bioopt_tests(svm)
+bioopt_tests(metrics splits svm)

@@ -144,15 +144,21 @@ static double decision(const svm_data *data, const double *weights, size_t machi
     return sum;
 }
 
-static size_t called(const svm_data *data, const double *weights, size_t sample)
+static double class_score(const svm_data *data, const double *weights, size_t class, size_t sample)
 {
     if (data->set->classes == 2) {
-        return decision(data, weights, 0, sample) > 0;
+        return class == 1 ? decision(data, weights, 0, sample) : 0;
     }
+    return decision(data, weights, class, sample);
+}
+
+static size_t called(const svm_data *data, const double *weights, size_t sample)
+{
     size_t best = 0;
     for (size_t c = 1; c < data->set->classes; c++) {
-        best =
-            decision(data, weights, c, sample) > decision(data, weights, best, sample) ? c : best;
+        if (class_score(data, weights, c, sample) > class_score(data, weights, best, sample)) {
+            best = c;
+        }
     }
     return best;
 }
@@ -175,14 +181,12 @@ static void compare_fit(const problem *self, const liblinear *oracle, size_t set
         ours[i] = self->request.weights[(set * SPLITS + split) * count + i];
     }
     for (size_t i = data.chosen_count; i < self->set.samples; i++) {
-        /* With nothing but constants, every class scores alike and there is no prediction. */
+        /* Classes can tie exactly, as for a sample of zeros. Either is then the right answer. */
         const size_t sample = data.chosen[i];
-        const double lead = decision(&data, exact, 0, sample) -
-                            (self->set.classes > 2 ? decision(&data, exact, 1, sample) : 0);
-        if (fabs(lead) > 1e-7) {
-            tally->cases++;
-            tally->agreed += called(&data, exact, sample) == called(&data, ours, sample);
-        }
+        const double shortfall = class_score(&data, exact, called(&data, exact, sample), sample) -
+                                 class_score(&data, exact, called(&data, ours, sample), sample);
+        tally->cases++;
+        tally->agreed += shortfall < 1e-7;
     }
 }
 

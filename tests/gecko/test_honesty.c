@@ -1,0 +1,165 @@
+/* The estimate must not flatter: no test sample has a say, and depth is no signal. */
+#include "studies.h"
+
+static void pure_noise_gives_chance_accuracy(void **state)
+{
+    (void)state;
+    enum { STUDIES = 8 };
+    double held_out = 0;
+    double inner = 0;
+    size_t warned = 0;
+    for (uint64_t seed = 0; seed < STUDIES; seed++) {
+        study_table table = table_of_noise(4000, 40, 2, seed);
+        bioopt_selection *selection = select_in_table(&table, "size=5 generations=30");
+        double accuracy = 0;
+        assert_ok(bioopt_selection_signature(selection, 0, NULL, NULL, &accuracy));
+        inner += accuracy / STUDIES;
+        held_out += held_out_accuracy(selection) / STUDIES;
+        warned += report_says(selection, "reaches down to chance");
+        bioopt_selection_destroy(selection);
+        study_table_clear(&table);
+    }
+    assert_between(inner, 0.85, 1); /* what a leak would report */
+    assert_between(held_out, 0.4, 0.6);
+    assert_in_range(warned, STUDIES - 1, STUDIES);
+}
+
+/* Counts of features whose shares span four orders of magnitude. Class 1 is ten times as deep. */
+static study_table counts_differing_in_depth(uint64_t seed)
+{
+    study_table table = table_of_noise(3000, 40, 2, seed);
+    for (size_t i = 0; i < table.samples; i++) {
+        const double depth = (i % 2 ? 1e6 : 1e5) * exp(0.2 * rng_normal(&table.random));
+        for (size_t f = 0; f < table.features; f++) {
+            const double share = 3e-3 * pow(1e-4, (double)f / (double)table.features);
+            table_row(&table, f)[i] = (double)rng_binomial(&table.random, (uint64_t)depth, share);
+        }
+    }
+    return table;
+}
+
+static double mean_accuracy_on_depth(const char *settings, size_t studies)
+{
+    double sum = 0;
+    for (uint64_t seed = 0; seed < studies; seed++) {
+        study_table table = counts_differing_in_depth(seed);
+        bioopt_selection *selection = select_in_table(&table, settings);
+        assert_true(report_says(selection, "times as deeply"));
+        sum += held_out_accuracy(selection);
+        bioopt_selection_destroy(selection);
+        study_table_clear(&table);
+    }
+    print_message("%s: %.3f\n", settings, sum / (double)studies);
+    return sum / (double)studies;
+}
+
+static void classes_that_differ_only_in_depth_give_chance_accuracy(void **state)
+{
+    (void)state;
+    assert_between(mean_accuracy_on_depth("size=5 generations=30", 8), 0.4, 0.6);
+    /* The trap is real: dividing by the library size alone falls into it. */
+    assert_between(mean_accuracy_on_depth("size=5 generations=30 match_depth=no", 8), 0.65, 1);
+}
+
+static void labels_of_a_named_test_set_cannot_change_the_model(void **state)
+{
+    (void)state;
+    study_table table = counts_differing_in_depth(1);
+    table_plant(&table, 1500, 1, 400);
+    for (size_t i = 0; i < 12; i++) {
+        assert_ok(bioopt_sheet_set(table.labels, sample_name(i), "split", "test"));
+    }
+    bioopt_selection *honest = select_in_table(&table, "size=3 generations=20");
+    for (size_t i = 0; i < 12; i++) {
+        assert_ok(bioopt_sheet_set(table.labels, sample_name(i), "class", i % 2 ? "c0" : "c1"));
+    }
+    bioopt_selection *swapped = select_in_table(&table, "size=3 generations=20");
+    for (size_t i = 0; i < 12; i++) {
+        assert_ok(bioopt_sheet_set(table.labels, sample_name(i), "class", "c1"));
+    }
+    bioopt_selection *lopsided = select_in_table(&table, "size=3 generations=20");
+    assert_true(same_model(honest, swapped));
+    assert_true(same_model(honest, lopsided));
+    assert_between(held_out_accuracy(honest), 0.9, 1);
+    assert_near(held_out_accuracy(swapped), 1 - held_out_accuracy(honest), 1e-12);
+    bioopt_selection_destroy(honest);
+    bioopt_selection_destroy(swapped);
+    bioopt_selection_destroy(lopsided);
+    study_table_clear(&table);
+}
+
+static void the_estimate_matches_new_samples(void **state)
+{
+    (void)state;
+    study_table table = table_of_noise(500, 150, 3, 1);
+    study_table fresh = table_of_noise(500, 1500, 3, 2);
+    for (size_t f = 0; f < 3; f++) {
+        table_plant(&table, f, f, 1.5);
+        table_plant(&fresh, f, f, 1.5);
+    }
+    bioopt_selection *selection = select_in_table(&table, "size=3 generations=20");
+    bioopt_model *model = model_of(selection);
+    bioopt_prediction *held_out = NULL;
+    bioopt_prediction *truth = NULL;
+    double low = 0;
+    double high = 0;
+    assert_ok(bioopt_selection_held_out(selection, &held_out));
+    assert_ok(bioopt_prediction_accuracy(held_out, NULL, NULL, &low, &high, NULL));
+    assert_ok(try_predict(model, fresh.labels, table_matrix(&fresh), "", &truth));
+    assert_between(balanced_accuracy(truth), low, high);
+    assert_between(high - low, 0.05, 0.2);
+    bioopt_prediction_destroy(held_out);
+    bioopt_prediction_destroy(truth);
+    bioopt_model_destroy(model);
+    bioopt_selection_destroy(selection);
+    study_table_clear(&table);
+    study_table_clear(&fresh);
+}
+
+static size_t held_out_count(size_t samples, const char *settings, const char *words)
+{
+    study_table table = table_of_noise(20, samples, 2, 1);
+    bioopt_selection *selection = select_in_table(&table, settings);
+    bioopt_prediction *held_out = NULL;
+    size_t count = 0;
+    assert_true(report_says(selection, words));
+    assert_ok(bioopt_selection_held_out(selection, &held_out));
+    if (held_out) {
+        assert_ok(bioopt_prediction_shape(held_out, &count, NULL, NULL));
+    }
+    bioopt_prediction_destroy(held_out);
+    bioopt_selection_destroy(selection);
+    study_table_clear(&table);
+    return count;
+}
+
+static void each_method_holds_out_what_it_says(void **state)
+{
+    (void)state;
+    assert_int_equal(held_out_count(48, "size=2 generations=2", "5-fold"), 48);
+    assert_int_equal(held_out_count(48, "size=2 generations=2 test_fraction=0.25", "on 36 samples"),
+                     12);
+    assert_int_equal(held_out_count(48, "size=2 generations=2 preset=paper", "on 40 samples"), 8);
+    assert_int_equal(held_out_count(48, "size=2 generations=2 test_fraction=0", "not estimated"),
+                     0);
+}
+
+static void too_few_samples_are_said_to_be_so(void **state)
+{
+    (void)state;
+    assert_int_equal(held_out_count(4, "size=2 generations=2", "too few samples to estimate"), 0);
+    assert_int_equal(held_out_count(6, "size=2 generations=2", "too few samples to tell"), 6);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pure_noise_gives_chance_accuracy),
+        cmocka_unit_test(classes_that_differ_only_in_depth_give_chance_accuracy),
+        cmocka_unit_test(labels_of_a_named_test_set_cannot_change_the_model),
+        cmocka_unit_test(the_estimate_matches_new_samples),
+        cmocka_unit_test(each_method_holds_out_what_it_says),
+        cmocka_unit_test(too_few_samples_are_said_to_be_so),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
