@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 enum {
-    BATCH_BASES = 1 << 19,
+    BATCH_BASES = 1 << 18,
     SURVEY_BASES = 1 << 17,
     SURVEY_FILE_SIZE = 1 << 23, /* a smaller file is counted about as soon as it is surveyed */
 };

@@ -14,7 +14,7 @@ enum {
     HEADER_START = 16,
     END_FRAME_SIZE = 8,        /* no block is this small */
     SMALLEST_SAMPLE_SIZE = 27, /* in the header */
-    READ_STEP = 1 << 20,
+    TRANSFER_SIZE = 1 << 20,
 };
 
 bool format_recognise(const char *start, size_t size)
@@ -68,7 +68,7 @@ static void put_header(bioopt_buffer *out, const bioopt_matrix *matrix)
     }
 }
 
-static bioopt_status encode(const bioopt_matrix *matrix, bioopt_buffer *out)
+static bioopt_status put_start(bioopt_buffer *out, const bioopt_matrix *matrix)
 {
     if (matrix->spec.k == 0 || matrix->only.keys) {
         return FAIL(BIOOPT_ERROR_ARGUMENT,
@@ -81,13 +81,32 @@ static bioopt_status encode(const bioopt_matrix *matrix, bioopt_buffer *out)
     put_frame(out, header.bytes, header.size);
     const bioopt_status status = buffer_status(&header);
     buffer_clear(&header);
-    TRY(status);
+    return status;
+}
+
+/* Moves the bytes on to the file, if there is one. */
+static bioopt_status pass_on(bioopt_buffer *out, bioopt_output *file)
+{
+    TRY(buffer_status(out));
+    if (file) {
+        TRY(bioopt_output_write(file, out->bytes, out->size));
+        buffer_rewind(out);
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status encode(const bioopt_matrix *matrix, bioopt_buffer *out, bioopt_output *file)
+{
+    TRY(put_start(out, matrix));
     for (size_t i = 0; i < matrix->store.block_count; i++) {
         put_frame(out, matrix->store.blocks[i].bytes, matrix->store.blocks[i].size);
+        if (out->size >= TRANSFER_SIZE) {
+            TRY(pass_on(out, file));
+        }
     }
     const uint64_t rows = htole64(matrix->store.rows);
     put_frame(out, &rows, END_FRAME_SIZE);
-    return buffer_status(out);
+    return pass_on(out, file);
 }
 
 bioopt_status bioopt_matrix_encode(const bioopt_matrix *matrix, bioopt_buffer **bytes)
@@ -95,18 +114,21 @@ bioopt_status bioopt_matrix_encode(const bioopt_matrix *matrix, bioopt_buffer **
     REQUIRE_OUT(bytes);
     REQUIRE(matrix);
     bioopt_buffer out = {0};
-    return buffer_hand_over(&out, encode(matrix, &out), bytes);
+    return buffer_hand_over(&out, encode(matrix, &out, NULL), bytes);
 }
 
 bioopt_status bioopt_matrix_save(const bioopt_matrix *matrix, const char *path)
 {
     REQUIRE(matrix && path);
+    bioopt_output *file = NULL;
+    TRY(bioopt_output_create(path, &file));
     bioopt_buffer out = {0};
-    bioopt_status status = encode(matrix, &out);
+    bioopt_status status = encode(matrix, &out, file);
     if (status == BIOOPT_OK) {
-        status = output_save(path, out.bytes, out.size);
+        status = bioopt_output_commit(file);
     }
     buffer_clear(&out);
+    bioopt_output_destroy(file);
     return status;
 }
 
@@ -156,7 +178,7 @@ static bioopt_status read_frame(frame_reader *reader)
     buffer_rewind(frame);
     reader->taken = 0;
     while (frame->size < size) {
-        const size_t step = MIN(size - frame->size, READ_STEP);
+        const size_t step = MIN(size - frame->size, TRANSFER_SIZE);
         char *room = buffer_reserve(frame, step);
         TRY(buffer_status(frame));
         TRY(read_exactly(reader, room, step));

@@ -82,7 +82,9 @@ static bioopt_status deal(const word *keys, size_t count, unsigned shift, kmer_c
         next[p] = chunk->starts[p];
     }
     for (size_t i = 0; i < count; i++) {
-        dealt[next[(size_t)(keys[i] >> shift)]++] = keys[i];
+        word *place = dealt + next[(size_t)(keys[i] >> shift)]++;
+        *place = keys[i];
+        __builtin_prefetch((const char *)place + MEMORY_ALIGNMENT, 1);
     }
     return BIOOPT_OK;
 }
