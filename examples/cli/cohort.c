@@ -1,6 +1,8 @@
 /* The samples that a command works on: a sheet of reads, or a matrix with optional labels. */
 #include "cli.h"
 
+#include <string.h>
+
 const flag matrix_flag = {
     "matrix", "FILE", .input = true,
     .help = "Take values from a k-mer matrix or a features-by-samples table, not from reads."};
@@ -28,6 +30,10 @@ bioopt_status cohort_read_sheet(invocation *call, const char *sheet_path, cohort
     }
     if (!sheet_path && !matrix_path) {
         return WRONG_USAGE("there are no samples: give a sheet or --matrix FILE");
+    }
+    const char *extension = sheet_path ? strrchr(sheet_path, '.') : NULL;
+    if (extension && (strcmp(extension, ".kmx") == 0 || strcmp(extension, ".kmers") == 0)) {
+        return WRONG_USAGE("%s is not a sheet: give it with --matrix", sheet_path);
     }
     const char *path = sheet_path ? sheet_path : labels_path;
     return path ? read_sheet(call, path, &samples->sheet) : BIOOPT_OK;

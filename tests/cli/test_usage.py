@@ -54,6 +54,7 @@ def test_help_gives_the_defaults_that_the_command_uses(bioopt):
         ("gecko", "give a sheet or --matrix"),
         ("gecko s.tsv --matrix m.tsv", "not both"),
         ("gecko s.tsv --labels l.tsv", "--labels goes with --matrix"),
+        ("gecko cohort.kmx", "give it with --matrix"),
         ("count", "there are no reads"),
         ("count r.fq -k 65", "1..64"),
         ("dump", "an argument is missing"),
