@@ -20,25 +20,36 @@ struct delimited {
     text_row later;
 };
 
-/* The most lines in a row that hold `separator` outside quotes. A mark that only occurs in titles,
- * lists or decimals is absent from the header, so its run is shorter than the separator's. */
-static size_t longest_run(const char *text, char separator, size_t *line_count)
+/* Moves to the end of a row, and says whether it holds `separator` outside quotes. */
+static bool pass_row(const char **text, char separator)
+{
+    bool found = false;
+    bool quoted = false;
+    const char *at = *text;
+    for (char before = ' '; *at && (quoted || (*at != '\n' && *at != '\r')); before = *at++) {
+        if (*at == '"') {
+            quoted = !quoted && strchr("\t;, \"", before);
+        }
+        found |= *at == separator && !quoted;
+    }
+    *text = at;
+    return found;
+}
+
+/* The most rows on end that hold `separator`. A mark that only occurs in titles, lists or decimals
+ * is absent from the header, so its run is shorter than the real separator's. */
+static size_t longest_run(const char *text, char separator, size_t *row_count)
 {
     size_t longest = 0;
     size_t run = 0;
-    for (*line_count = 0; *(text += strspn(text, "\r\n ")) && *line_count < PREVIEW_ROWS;) {
-        const bool comment = text[0] == '#' && (text[1] == ' ' || text[1] == '#');
-        bool quoted = false;
-        bool found = false;
-        for (; *text && *text != '\n' && *text != '\r'; text++) {
-            quoted ^= *text == '"';
-            found |= *text == separator && !quoted;
+    for (*row_count = 0; *(text += strspn(text, "\r\n ")) && *row_count < PREVIEW_ROWS;) {
+        if (text[0] == '#' && (text[1] == ' ' || text[1] == '#')) {
+            text += strcspn(text, "\r\n");
+            continue;
         }
-        if (!comment) {
-            run = found ? run + 1 : 0;
-            longest = MAX(longest, run);
-            ++*line_count;
-        }
+        run = pass_row(&text, separator) ? run + 1 : 0;
+        longest = MAX(longest, run);
+        ++*row_count;
     }
     return longest;
 }
@@ -48,9 +59,9 @@ static char choose_separator(const char *text)
     char best = ' ';
     size_t best_run = 0;
     for (const char *candidate = "\t;,"; *candidate; candidate++) {
-        size_t line_count = 0;
-        const size_t run = longest_run(text, *candidate, &line_count);
-        if (run > best_run && 3 * run > line_count) {
+        size_t row_count = 0;
+        const size_t run = longest_run(text, *candidate, &row_count);
+        if (run > best_run && 3 * run > row_count) {
             best = *candidate;
             best_run = run;
         }
