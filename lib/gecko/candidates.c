@@ -6,46 +6,16 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "gecko/ranking.h"
+#include "ml/moments.h"
 
 enum {
     RANK_OFFSET = 10, /* the first ten ranks count about equally */
     DEFAULT_CELLS = 8000000,
     LEAST_DEFAULT_COUNT = 20000,
-    /* These bound the cost of finding a partner. 128 samples show any correlation worth having. */
-    MOST_SKETCHES = 32768,
-    WIDEST_SKETCH = 128,
+    MOST_SKETCHES = 32768, /* bounds the cost of finding a partner */
     ROWS_PER_TASK = 1024,
     DRAW_ATTEMPTS = 16
 };
-
-moments moments_of(const float *values, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += values[i];
-    }
-    const double mean = sum / (double)count;
-    double squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        squares += (values[i] - mean) * (values[i] - mean);
-    }
-    return (moments){mean, squares > 0 ? sqrt(squares / (double)count) : 1};
-}
-
-static void fill_sketch(const candidate_pool *pool, const float *values, int16_t *sketch)
-{
-    const size_t samples = pool->train->set.samples;
-    const size_t count = MIN(samples, WIDEST_SKETCH);
-    float spaced[WIDEST_SKETCH];
-    for (size_t i = 0; i < count; i++) {
-        spaced[i] = values[count == samples ? i : i * samples / WIDEST_SKETCH];
-    }
-    const moments of = moments_of(spaced, count);
-    const double scale = CORRELATION_NORM / (of.deviation * sqrt((double)count));
-    for (size_t i = 0; i < count; i++) {
-        sketch[i] = (int16_t)((spaced[i] - of.mean) * scale);
-    }
-}
 
 static void fill_row(const candidate_pool *pool, size_t rank)
 {
@@ -59,8 +29,8 @@ static void fill_row(const candidate_pool *pool, size_t rank)
             values[i] = standardise(of, values[i]);
         }
     }
-    if (rank < pool->sketch_count) {
-        fill_sketch(pool, values, pool->sketches + rank * pool->sketch_width);
+    if (rank < pool->sketches.count) {
+        sketches_set(&pool->sketches, rank, values);
     }
     pool->rank_costs[rank] = (float)log((double)(RANK_OFFSET + rank));
 }
@@ -74,18 +44,6 @@ static bioopt_status fill_rows(void *context, size_t task, size_t worker)
         fill_row(pool, rank);
     }
     return BIOOPT_OK;
-}
-
-static bioopt_status make_room_for_partners(candidate_pool *pool)
-{
-    cpu_isa isa = ISA_BASELINE;
-    TRY(cpu_choose_isa(&isa));
-    pool->find_partner = CHOOSE_KERNEL(most_correlated, isa);
-    const size_t used = MIN(pool->train->set.samples, WIDEST_SKETCH);
-    pool->sketch_width = (used + CORRELATION_BLOCK - 1) / CORRELATION_BLOCK * CORRELATION_BLOCK;
-    pool->sketch_count = pool->config->partner_rate > 0 ? MIN(pool->count, MOST_SKETCHES) : 0;
-    TRY(ALLOC_ALIGNED(pool->sketches, pool->sketch_count * pool->sketch_width));
-    return ALLOC(pool->partners, pool->sketch_count);
 }
 
 bioopt_status candidates_init(candidate_pool *pool, const training *train,
@@ -103,7 +61,9 @@ bioopt_status candidates_init(candidate_pool *pool, const training *train,
     pool->rank_range = log1p((double)pool->count / RANK_OFFSET);
     TRY(ALLOC(pool->values, pool->count * train->set.samples));
     TRY(ALLOC(pool->rank_costs, pool->count));
-    TRY(make_room_for_partners(pool));
+    const size_t sketched = config->partner_rate > 0 ? MIN(pool->count, MOST_SKETCHES) : 0;
+    TRY(sketches_init(&pool->sketches, sketched, train->set.samples));
+    TRY(ALLOC(pool->partners, sketched));
     const size_t tasks = (pool->count + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
     return parallel_for(config->threads, tasks, fill_rows, pool);
 }
@@ -113,7 +73,7 @@ void candidates_clear(candidate_pool *pool)
     memory_free(pool->rows);
     memory_free(pool->values);
     memory_free(pool->rank_costs);
-    memory_free(pool->sketches);
+    sketches_clear(&pool->sketches);
     memory_free(pool->partners);
     *pool = (candidate_pool){0};
 }
@@ -121,8 +81,7 @@ void candidates_clear(candidate_pool *pool)
 static uint32_t partner_of(candidate_pool *pool, uint32_t rank)
 {
     if (pool->partners[rank] == 0) {
-        pool->partners[rank] = 1 + (uint32_t)pool->find_partner(pool->sketches, pool->sketch_count,
-                                                                pool->sketch_width, rank);
+        pool->partners[rank] = 1 + (uint32_t)sketches_most_correlated(&pool->sketches, rank);
     }
     return pool->partners[rank] - 1;
 }
@@ -131,7 +90,7 @@ static uint32_t draw_any(candidate_pool *pool, rng *random, const uint32_t *memb
 {
     if (count > 0 && rng_chance(random, pool->config->partner_rate)) {
         const uint32_t member = members[rng_below(random, count)];
-        if (member < pool->sketch_count) {
+        if (member < pool->sketches.count) {
             return partner_of(pool, member);
         }
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gecko/training.h"
-#include "ml/correlation_kernel.h"
+#include "ml/correlation.h"
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -14,12 +14,8 @@ typedef struct {
     float *rank_costs; /* ln(10 + rank) */
     double rank_range; /* ln(1 + count / 10) */
 
-    /* For partner draws: the best-ranked features in some of the samples. */
-    int16_t *sketches;
-    size_t sketch_count;
-    size_t sketch_width;
-    uint32_t *partners; /* a rank plus 1, once it has been looked for */
-    correlation_search *find_partner;
+    sketch_set sketches; /* of the best-ranked features, for partner draws */
+    uint32_t *partners;  /* a rank plus 1, once it has been looked for */
 } candidate_pool;
 
 /* `train` and `config` are borrowed. */
@@ -29,18 +25,6 @@ void candidates_clear(candidate_pool *pool);
 
 /* A random feature that is not among `members`. */
 uint32_t candidates_draw(candidate_pool *pool, rng *random, const uint32_t *members, size_t count);
-
-typedef struct {
-    double mean;
-    double deviation; /* 1 for a constant */
-} moments;
-
-moments moments_of(const float *values, size_t count);
-
-static inline float standardise(moments of, float value)
-{
-    return (float)((value - of.mean) / of.deviation);
-}
 
 static inline bool has_member(const uint32_t *members, size_t count, uint32_t feature)
 {

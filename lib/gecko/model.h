@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "gecko/candidates.h"
+#include "ml/moments.h"
 
 #include <bioopt/model.h>
 

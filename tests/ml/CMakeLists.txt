@@ -1,1 +1,1 @@
-bioopt_tests(metrics splits svm)
+bioopt_tests(correlation metrics splits svm)
