@@ -43,7 +43,6 @@ static const option_group *const count_groups[] = {&kmer_options, &filter_option
 typedef struct {
     count_plan plan;
     size_t threads;
-    uint64_t bytes; /* of all files */
     sample_counts *samples;
     size_t sample_count;
     atomic_size_t next_sample;
@@ -81,10 +80,7 @@ static void destroy_job(void *context)
     free_samples(job);
     merge_clear(&job->merge);
     bioopt_matrix_destroy(job->matrix);
-    stream_close(job->plan.first_input);
-    selection_clear(&job->plan.only);
-    bioopt_sheet_destroy(job->plan.sheet);
-    memory_free(job->plan.reference);
+    plan_clear(&job->plan);
     memory_free(job->samples);
     memory_free(job->lanes);
     memory_free(job->scratch);
@@ -140,7 +136,7 @@ static double counted_fraction(const count_job *job)
     for (size_t i = 0; i < job->lane_count; i++) {
         done += tally_progress(job->lanes[i]);
     }
-    return job->plan.has_pipes ? NAN : fmin(done / (double)job->bytes, 1);
+    return job->plan.has_pipes ? NAN : fmin(done / (double)job->plan.bytes, 1);
 }
 
 static bioopt_status begin_merging(count_job *job)
@@ -194,27 +190,13 @@ static bioopt_status count_round(void *context, const bioopt_run *run, run_repor
 
 static const run_kind count_kind = {"count k-mers", count_round, destroy_job};
 
-static bioopt_status make_plan(count_job *job, const bioopt_sheet *sheet,
-                               const count_config *config)
-{
-    count_plan *plan = &job->plan;
-    TRY(sheet_check_files(sheet, &job->bytes));
-    TRY(sheet_copy(sheet, &plan->sheet));
-    plan->spec = config->kmers;
-    if (config->reference) {
-        TRY(COPY_STRING(plan->reference, config->reference));
-    }
-    TRY(plan_survey(plan, config->k_is_default, job->threads));
-    return config->only ? selection_make(config->only, plan->spec, &plan->only) : BIOOPT_OK;
-}
-
 static bioopt_status make_lanes(count_job *job)
 {
     /* One writer may be filling pipes one after another, so they are read in order. */
     job->lane_count = job->plan.has_pipes ? 1 : MIN(job->threads, job->sample_count);
     TRY(ALLOC(job->samples, job->sample_count));
     TRY(ALLOC(job->scratch, job->threads));
-    TRY(memory_status(job->lanes = memory_array(job->lane_count, sizeof(tally *))));
+    TRY(ALLOC(job->lanes, job->lane_count));
     for (size_t i = 0; i < job->lane_count; i++) {
         TRY(tally_create(&job->plan, job->lane_count, &job->lanes[i]));
     }
@@ -236,7 +218,7 @@ static bioopt_status make_job(count_job *job, const bioopt_sheet *sheet, const c
     }
     TRY(ALLOC(job->matrix, 1));
     job->matrix->filter = (count_filter){MAX(filter.min_count, 1), MAX(filter.min_samples, 1)};
-    TRY(make_plan(job, sheet, config));
+    TRY(plan_make(sheet, config, &job->plan));
     return make_lanes(job);
 }
 

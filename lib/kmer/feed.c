@@ -1,22 +1,11 @@
 #include "kmer/feed.h"
 
-#include "core/parallel.h"
 #include "kmer/format.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <sys/stat.h>
 
-enum {
-    BATCH_BASES = 1 << 18,
-    SURVEY_BASES = 1 << 17,
-    SURVEY_FILE_SIZE = 1 << 23, /* a smaller file is counted about as soon as it is surveyed */
-};
-
-/* The start of a file is a poor sample of it, so it must be clearer than the whole to be refused.
- */
-static const double most_reads = 0.5;
-static const double most_first_reads = 0.75;
+enum { BATCH_BASES = 1 << 18 };
 
 bioopt_status sample_add_part(sample_counts *counts, kmer_store **part)
 {
@@ -33,191 +22,6 @@ void sample_counts_clear(sample_counts *counts)
     }
     memory_free(counts->parts);
     *counts = (sample_counts){0};
-}
-
-static void census_add(length_census *census, const read_batch *batch)
-{
-    for (size_t i = 0; i < batch->count; i++) {
-        census->reads[MIN(batch->reads[i].length, KMER_MAX_K)]++;
-    }
-}
-
-static double share_shorter(const length_census *census, int64_t k)
-{
-    uint64_t shorter = 0;
-    uint64_t all = 0;
-    for (int64_t length = 0; length <= KMER_MAX_K; length++) {
-        shorter += length < k ? census->reads[length] : 0;
-        all += census->reads[length];
-    }
-    return all == 0 ? 0 : (double)shorter / (double)all;
-}
-
-/* Suggests the largest k that nine in ten of the reads reach, leaving out empty ones. */
-static bioopt_status refuse_short_reads(const count_plan *plan, size_t sample,
-                                        const length_census *census)
-{
-    const double empty = share_shorter(census, 1);
-    int64_t suggested = plan->spec.k - 1;
-    while (suggested > 1 && share_shorter(census, suggested) - empty > 0.1 * (1 - empty)) {
-        suggested--;
-    }
-    if (empty > most_reads) {
-        error_set("most of its reads are empty");
-    } else {
-        error_set("%.0f%% of its reads are shorter than k=%" PRId64
-                  ", and so have no k-mers; use k=%" PRId64 " or less",
-                  100 * share_shorter(census, plan->spec.k), plan->spec.k, suggested);
-    }
-    return sheet_blame(plan->sheet, sample, BIOOPT_ERROR_INPUT);
-}
-
-typedef enum { FILE_OF_READS, FILE_OF_TEXT_COUNTS, FILE_OF_BINARY_COUNTS } file_kind;
-
-/* `spec` is changed as far as the start of the file tells how it was counted. */
-static bioopt_status recognise(stream *input, file_kind *kind, kmer_spec *spec)
-{
-    const char *start = NULL;
-    size_t size = 0;
-    TRY(stream_peek(input, &start, &size));
-    const size_t text_k = text_counts_recognise(start, size);
-    *kind = format_recognise(start, size) ? FILE_OF_BINARY_COUNTS
-            : text_k > 0                  ? FILE_OF_TEXT_COUNTS
-                                          : FILE_OF_READS;
-    if (*kind == FILE_OF_BINARY_COUNTS) {
-        format_peek(start, size, spec);
-    } else if (text_k > KMER_MAX_K) {
-        return FAIL(BIOOPT_ERROR_LIMIT, "%s: its k-mers have %zu bases, but k is at most %d",
-                    stream_name(input), text_k, KMER_MAX_K);
-    } else if (text_k > 0) {
-        spec->k = (int64_t)text_k;
-    }
-    return BIOOPT_OK;
-}
-
-static bioopt_status check_alike(const count_plan *plan, size_t sample, const char *name,
-                                 kmer_spec spec)
-{
-    if (spec.k == plan->spec.k && spec.stranded == plan->spec.stranded) {
-        return BIOOPT_OK;
-    }
-    return sheet_blame(plan->sheet, sample,
-                       FAIL(BIOOPT_ERROR_INPUT,
-                            "%s holds counts of %s %" PRId64 "-mers, but %s %" PRId64
-                            "-mers are needed; use the same k and stranded throughout",
-                            name, kmer_strand_name(spec.stranded), spec.k,
-                            kmer_strand_name(plan->spec.stranded), plan->spec.k));
-}
-
-/* False for a pipe, which can be read only once. */
-static bool measure_source(source from, uint64_t *size)
-{
-    struct stat facts;
-    const bool is_file = !from.bytes && strcmp(from.name, "-") != 0 &&
-                         stat(from.name, &facts) == 0 && S_ISREG(facts.st_mode);
-    *size = is_file ? (uint64_t)facts.st_size : from.size;
-    return is_file || from.bytes;
-}
-
-typedef struct {
-    size_t sample;
-    source from;
-    bool is_pipe;
-    file_kind kind;
-    kmer_spec spec;
-    length_census lengths; /* of the first reads, in a large file */
-} file_survey;
-
-typedef struct {
-    count_plan *plan;
-    file_survey *files;
-    size_t file_count;
-} sheet_survey;
-
-/* Takes over `input`. */
-static bioopt_status survey_lengths(stream *input, const char *reference, length_census *lengths)
-{
-    read_file *reads = NULL;
-    read_batch batch = {0};
-    TRY(reads_open(input, reference, &reads));
-    const bioopt_status status = reads_next(reads, SURVEY_BASES, &batch);
-    census_add(lengths, &batch);
-    read_batch_clear(&batch);
-    reads_close(reads);
-    return status;
-}
-
-/* Of pipes, only the sheet's first file is opened: a later one may have no writer yet. */
-static bioopt_status survey_file(void *context, size_t index, size_t worker)
-{
-    (void)worker;
-    const sheet_survey *survey = context;
-    file_survey *file = &survey->files[index];
-    uint64_t size = 0;
-    file->is_pipe = !measure_source(file->from, &size);
-    if (file->is_pipe && index > 0) {
-        return BIOOPT_OK;
-    }
-    stream *input = NULL;
-    TRY(stream_open(file->from, &input));
-    const bioopt_status status = recognise(input, &file->kind, &file->spec);
-    if (file->is_pipe) {
-        survey->plan->first_input = input;
-    } else if (status == BIOOPT_OK && file->kind == FILE_OF_READS && size >= SURVEY_FILE_SIZE) {
-        return survey_lengths(input, survey->plan->reference, &file->lengths);
-    } else {
-        stream_close(input);
-    }
-    return status;
-}
-
-static bioopt_status judge_sample(const count_plan *plan, const file_survey *files)
-{
-    const size_t sample = files[0].sample;
-    bool all_short = true;
-    for (size_t i = 0; i < plan->sheet->samples[sample].file_count; i++) {
-        if (files[i].kind != FILE_OF_READS) {
-            TRY(check_alike(plan, sample, files[i].from.name, files[i].spec));
-        }
-        all_short &= share_shorter(&files[i].lengths, plan->spec.k) > most_first_reads;
-    }
-    return all_short ? refuse_short_reads(plan, sample, &files[0].lengths) : BIOOPT_OK;
-}
-
-static bioopt_status survey_sheet(sheet_survey *survey, bool any_k, size_t threads)
-{
-    count_plan *plan = survey->plan;
-    const sheet_sample *samples = plan->sheet->samples;
-    for (size_t s = 0, i = 0; s < plan->sheet->names.count; s++) {
-        for (size_t f = 0; f < samples[s].file_count; f++) {
-            survey->files[i++] =
-                (file_survey){.sample = s, .from = samples[s].files[f].from, .spec = plan->spec};
-        }
-    }
-    TRY(parallel_for(threads, survey->file_count, survey_file, survey));
-    for (size_t i = 0; i < survey->file_count; i++) {
-        plan->has_pipes |= survey->files[i].is_pipe;
-        if (any_k && survey->files[i].kind != FILE_OF_READS) {
-            plan->spec.k = survey->files[i].spec.k;
-            any_k = false;
-        }
-    }
-    for (size_t i = 0; i < survey->file_count; i += samples[survey->files[i].sample].file_count) {
-        TRY(judge_sample(plan, &survey->files[i]));
-    }
-    return BIOOPT_OK;
-}
-
-bioopt_status plan_survey(count_plan *plan, bool any_k, size_t threads)
-{
-    sheet_survey survey = {.plan = plan};
-    for (size_t s = 0; s < plan->sheet->names.count; s++) {
-        survey.file_count += plan->sheet->samples[s].file_count;
-    }
-    TRY(ALLOC(survey.files, survey.file_count));
-    const bioopt_status status = survey_sheet(&survey, any_k, threads);
-    memory_free(survey.files);
-    return status;
 }
 
 static const sheet_sample *sample_of(const sample_feed *feed)
@@ -336,12 +140,10 @@ static bioopt_status open_next_file(sample_feed *feed)
         TRY(stream_open(file->from, &feed->input));
     }
     file_kind kind = FILE_OF_READS;
-    kmer_spec spec = plan->spec;
-    TRY(recognise(feed->input, &kind, &spec));
-    TRY(check_alike(plan, feed->sample, stream_name(feed->input), spec));
+    TRY(plan_check_file(plan, feed->sample, feed->input, &kind));
     if (kind == FILE_OF_TEXT_COUNTS) {
         feed->has_text = true;
-        return text_counts_open(feed->input, spec, &plan->only, &feed->text);
+        return text_counts_open(feed->input, plan->spec, &plan->only, &feed->text);
     }
     if (kind == FILE_OF_READS) {
         stream *input = feed->input;
@@ -420,9 +222,7 @@ bioopt_status feed_conclude(sample_feed *feed)
 {
     const count_plan *plan = feed->plan;
     sample_totals *totals = &feed->counts->totals;
-    if (share_shorter(&feed->lengths, plan->spec.k) > most_reads) {
-        return refuse_short_reads(plan, feed->sample, &feed->lengths);
-    }
+    TRY(plan_check_lengths(plan, feed->sample, &feed->lengths));
     if (totals->kmers == 0) {
         error_set("it has no k-mers: %s",
                   totals->reads == 0 ? "its files hold no reads"

@@ -1,19 +1,9 @@
 /* The files of one sample in turn. Reads are handed on in batches; files of counts are taken in. */
 #pragma once
 
-#include "io/reads.h"
 #include "kmer/matrix_data.h"
+#include "kmer/plan.h"
 #include "kmer/text_counts.h"
-
-/* What all samples share. */
-typedef struct {
-    bioopt_sheet *sheet;
-    kmer_spec spec;
-    char *reference;
-    kmer_selection only;
-    bool has_pipes;
-    stream *first_input; /* the sheet's first file, if it is a pipe that has been looked into */
-} count_plan;
 
 /* A sample's counts: the sum of some stores of one column. A zeroed one is empty. */
 typedef struct {
@@ -26,15 +16,6 @@ typedef struct {
 /* Adds an empty part. */
 CHECKED bioopt_status sample_add_part(sample_counts *counts, kmer_store **part);
 void sample_counts_clear(sample_counts *counts);
-
-/* Looks into the start of every file, to find now what would fail the count later. If `any_k`, the
- * first file of counts sets the plan's k. */
-CHECKED bioopt_status plan_survey(count_plan *plan, bool any_k, size_t threads);
-
-/* How many reads have each length, with KMER_MAX_K standing for any longer one. */
-typedef struct {
-    uint64_t reads[KMER_MAX_K + 1];
-} length_census;
 
 typedef struct {
     count_plan *plan;

@@ -1,0 +1,40 @@
+/* What is to be counted, and the checks that each file and sample suits it. */
+#pragma once
+
+#include "io/reads.h"
+#include "kmer/count.h"
+#include "kmer/selection.h"
+
+/* What all samples share. */
+typedef struct {
+    bioopt_sheet *sheet;
+    kmer_spec spec;
+    char *reference;
+    kmer_selection only;
+    uint64_t bytes; /* of all files but pipes */
+    bool has_pipes;
+    stream *first_input; /* the sheet's first file, if it is a pipe that has been looked into */
+} count_plan;
+
+/* Fills a zeroed plan. It looks into the start of every file, to find now what would fail the count
+ * later, and to let files of counts bring their k. */
+CHECKED bioopt_status plan_make(const bioopt_sheet *sheet, const count_config *config,
+                                count_plan *plan);
+void plan_clear(count_plan *plan);
+
+typedef enum { FILE_OF_READS, FILE_OF_TEXT_COUNTS, FILE_OF_BINARY_COUNTS } file_kind;
+
+/* Recognises a file that has not been read from, and refuses counts that were made otherwise. */
+CHECKED bioopt_status plan_check_file(const count_plan *plan, size_t sample, stream *input,
+                                      file_kind *kind);
+
+/* How many reads have each length, with KMER_MAX_K standing for any longer one. */
+typedef struct {
+    uint64_t reads[KMER_MAX_K + 1];
+} length_census;
+
+void census_add(length_census *census, const read_batch *batch);
+
+/* Refuses a sample if most of its reads are shorter than k. */
+CHECKED bioopt_status plan_check_lengths(const count_plan *plan, size_t sample,
+                                         const length_census *census);
