@@ -9,7 +9,7 @@
 enum {
     RANGE_BLOCKS = 128,
     RANGE_BLOCKS_PER_INPUT = 2, /* because seeking costs half a block in each input */
-    STEP_BLOCKS_PER_THREAD = 2048,
+    STEP_BLOCKS_PER_THREAD = 1024,
 };
 
 /* An input's next k-mer. Ties go to the lower rank, so a row's cells come in column order. */
