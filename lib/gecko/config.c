@@ -32,7 +32,7 @@ static const option_spec main_specs[] = {
 static const option_spec method_specs[] = {
     {"noise_floor", OPTION_REAL, AT(noise_floor), "0", "0..", .paper = "5",
      .help = "Counts up to this become 0. Above 0, it lets depth pass for a signal."},
-    {"pseudo_count", OPTION_REAL, AT(pseudo_count), "1", "0.001..1e6",
+    {"pseudo_count", OPTION_REAL, AT(pseudo_count), "4", "0.001..1e6",
      .help = "Added before the logarithm, as a count in a sample of median depth."},
     {"match_depth", OPTION_FLAG, AT(match_depth), "true", .paper = "false",
      .help = "Thin the counts of training samples until no class is deeper than another."},

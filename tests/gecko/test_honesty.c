@@ -58,7 +58,8 @@ static void classes_that_differ_only_in_depth_give_chance_accuracy(void **state)
     (void)state;
     assert_between(mean_accuracy_on_depth("size=5 generations=30", 8), 0.4, 0.6);
     /* The trap is real: dividing by the library size alone falls into it. */
-    assert_between(mean_accuracy_on_depth("size=5 generations=30 match_depth=no", 8), 0.65, 1);
+    assert_between(mean_accuracy_on_depth("size=5 generations=30 match_depth=no pseudo_count=1", 8),
+                   0.65, 1);
 }
 
 static void labels_of_a_named_test_set_cannot_change_the_model(void **state)
