@@ -61,7 +61,7 @@ static char choose_separator(const char *text)
     for (const char *candidate = "\t;,"; *candidate; candidate++) {
         size_t row_count = 0;
         const size_t run = longest_run(text, *candidate, &row_count);
-        if (run > best_run && 3 * run > row_count) {
+        if (run > best_run && (run > 1 || row_count <= 2)) {
             best = *candidate;
             best_run = run;
         }

@@ -4,6 +4,7 @@
  * gets a role. Without such a row, the columns are "sample, class" or the published program's
  * "file, sample, class". */
 #include "core/memory.h"
+#include "core/text.h"
 #include "io/cell.h"
 #include "io/delimited.h"
 #include "io/lines.h"
@@ -61,7 +62,7 @@ static column_role role_of(const char *heading)
             return role;
         }
     }
-    char stem[16] = "";
+    char stem[16];
     size_t length = strlen(heading);
     while (length > 0 && strchr("0123456789", heading[length - 1])) {
         length--;
@@ -69,7 +70,7 @@ static column_role role_of(const char *heading)
     if (length == 0 || length >= sizeof stem) {
         return ROLE_NONE;
     }
-    memcpy(stem, heading, length);
+    text_format(stem, sizeof stem, "%.*s", (int)length, heading);
     for (column_role role = ROLE_READS; role < ROLE_NONE; role++) {
         if (cell_rank(stem, headings[role])) {
             return role;
@@ -284,11 +285,13 @@ static bioopt_status add_sample(sheet_parser *parser, const text_row *row)
     return BIOOPT_OK;
 }
 
-/* A row that starts with '#' is switched off, though "#12" is a name. So is a row of totals. */
+/* A row that starts with '#' is switched off, though "#12" is a name. Nor is a row of totals a
+ * sample, or the header again where sheets were joined. */
 static bool is_no_sample(const sheet_parser *parser, const text_row *row)
 {
     const char *first = row_cell(row, 0);
     return (first[0] == '#' && !(first[1] >= '0' && first[1] <= '9')) ||
+           rank_as(row, parser->columns[ROLE_SAMPLE], ROLE_SAMPLE) > 0 ||
            (cell_is_total(first) && parser->columns[ROLE_CLASS] != NO_COLUMN &&
             !value_of(parser, row, ROLE_CLASS));
 }

@@ -65,8 +65,9 @@ static size_t find_header(first_rows preview, size_t width)
     return at;
 }
 
-/* Samples may be numbered, but then there are several, and their numbers are whole and not 0. */
-static bool looks_like_values(const text_row *row)
+/* Samples may be numbered, but then there are several, their numbers are whole and not 0, and no
+ * row above could be a header that is too short. */
+static bool looks_like_values(const text_row *row, first_rows preview)
 {
     if (row_cell(row, 0)[0] == '\0' || row->width < 2 || count_numbers(row) + 1 < row->width) {
         return false;
@@ -77,7 +78,7 @@ static bool looks_like_values(const text_row *row)
             return true;
         }
     }
-    return row->width == 2;
+    return row->width == 2 || (row > preview.rows && row[-1].width > 1);
 }
 
 static bool holds_only_words(first_rows preview, size_t first, size_t column)
@@ -131,17 +132,26 @@ static size_t find_name_column(const text_row *header, bool unnamed, first_rows 
     return 0;
 }
 
+/* R leaves out the heading of its row names. But "gene" above numbers means that the heading which
+ * is missing is a sample's. */
+static bool lacks_first_heading(const text_row *header, size_t width, first_rows preview,
+                                size_t first)
+{
+    const char *heading = row_cell(header, 0);
+    return header->width + 1 == width && header->count < preview.rows[first].count &&
+           *heading != '\0' &&
+           (!cell_rank(heading, feature_headings) || holds_only_words(preview, first, 1));
+}
+
 /* `first` is the first row of values in the preview. */
 static bioopt_status read_header(table_parser *parser, const text_row *header, first_rows preview,
                                  size_t first)
 {
-    if (looks_like_values(header)) {
+    if (looks_like_values(header, preview)) {
         return FAIL(BIOOPT_ERROR_INPUT, "this row holds values, but a table must start with a "
                                         "header that names every sample");
     }
-    /* R leaves out the heading of its row names. */
-    const size_t shift = header->width + 1 == parser->width && row_cell(header, 0)[0] != '\0' &&
-                         header->count < preview.rows[first].count;
+    const size_t shift = lacks_first_heading(header, parser->width, preview, first);
     const bool unnamed = shift || row_cell(header, 0)[0] == '\0';
     parser->width = MAX(parser->width, header->width + shift);
     parser->name_column = find_name_column(header, unnamed, preview, first);

@@ -7,7 +7,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,15 +28,14 @@ static const char *new_folder(const char *name)
 }
 
 /* Hidden ones too. */
-static size_t count_entries(const char *path)
+static int count_entries(const char *path)
 {
-    DIR *folder = opendir(path);
-    assert_non_null(folder);
-    size_t count = 0;
-    while (folder && readdir(folder)) {
-        count++;
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, NULL, NULL);
+    for (int i = 0; i < count; i++) {
+        free(entries[i]);
     }
-    closedir(folder);
+    free(entries);
     return count - 2;
 }
 

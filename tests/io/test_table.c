@@ -30,10 +30,10 @@ static void assert_table(const char *text, const char *expected)
 {
     feature_table table = {0};
     assert_ok(read_table(text_source(text), &table));
-    assert_string_equal(table.samples->origin, "in");
     bioopt_buffer list = {0};
     list_samples(table.samples, &list);
-    const size_t samples = table.samples->names.count;
+    size_t samples = 0;
+    assert_ok(bioopt_sheet_count(table.samples, &samples));
     for (size_t i = 0; i < table.features.count; i++) {
         buffer_printf(&list, " %s", names_at(&table.features, i));
         for (size_t j = 0; j < samples; j++) {
@@ -100,6 +100,8 @@ static void names_the_place_and_the_fault(void **state)
         {"gene,a,b\n", "in: not a table"},
         {"x\t5\ny\t7\n", "in:1: this row holds values"},
         {"sample,class\na,X\nb,Y\n", "in:1: no column holds numbers"},
+        {"g,a\nx,1,2,3\ny,4,5,6\n", "in:2: this row holds values"},
+        {"gene,a\nx,1,2\ny,4,5\n", "in:1: column 3 has no sample name"},
         {"g,a,a\nx,1,2\n", "in:1: duplicate sample 'a'"},
         {"g,a,,b\nx,1,2,3\n", "in:1: column 3 has no sample name"},
         {"g,a,\nx,1,2\ny,1,2\n", "in:1: column 3 has no sample name"},
