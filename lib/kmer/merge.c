@@ -14,77 +14,89 @@ enum {
 
 /* An input's next k-mer. Ties go to the lower rank, so a row's cells come in column order. */
 typedef struct {
-    kmer key;
-    size_t rank; /* the input's number, or SPENT */
+    uint64_t high;
+    uint64_t low;
+    uint64_t rank; /* the input's number, or SPENT */
 } contender;
 
-#define SPENT SIZE_MAX
+#define SPENT UINT64_MAX
 
-/* Node 1 is the root, node n has the winner of 2n and 2n + 1, and input i is node `size` + i. */
+/* Node 1 is the final, node n is played between the winners of 2n and 2n + 1, and input i enters at
+ * node `size` + i. A node keeps its loser, whom the winner's successor must meet on its way up. */
 typedef struct {
     size_t size;
     contender *nodes;
     store_cursor *cursors;
-    kmer high;
+    kmer last;
 } tournament;
 
-static bool wins(const contender *a, const contender *b)
+static kmer key_of(contender player)
 {
-    return (a->key < b->key) | ((a->key == b->key) & (a->rank < b->rank));
+    return (kmer)player.high << 64 | player.low;
 }
 
-static contender next_of(const tournament *games, size_t input)
+static inline contender next_of(const tournament *games, size_t input)
 {
     store_cursor *cursor = &games->cursors[input];
-    return cursor_next(cursor) && cursor->key <= games->high ? (contender){cursor->key, input}
-                                                             : (contender){KMER_LAST, SPENT};
+    return cursor_next(cursor) && cursor->key <= games->last
+               ? (contender){(uint64_t)(cursor->key >> 64), (uint64_t)cursor->key, input}
+               : (contender){UINT64_MAX, UINT64_MAX, SPENT};
 }
 
-static void play(const tournament *games, size_t node)
+/* Gives the winner and leaves the loser in the node. The outcome cannot be predicted, so they are
+ * swapped under a mask and not by a branch. */
+static inline contender play(contender player, contender *node)
 {
-    const contender *pair = &games->nodes[2 * node];
-    games->nodes[node] = pair[wins(&pair[1], &pair[0])];
+    const contender held = *node;
+    const bool tail_wins =
+        ((kmer)held.low << 64 | held.rank) < ((kmer)player.low << 64 | player.rank);
+    const uint64_t swap = (uint64_t)(((kmer)held.high - player.high - tail_wins) >> 64);
+    const contender change = {(held.high ^ player.high) & swap, (held.low ^ player.low) & swap,
+                              (held.rank ^ player.rank) & swap};
+    *node = (contender){held.high ^ change.high, held.low ^ change.low, held.rank ^ change.rank};
+    return (contender){player.high ^ change.high, player.low ^ change.low,
+                       player.rank ^ change.rank};
 }
 
-static void open_tournament(const tournament *games, const merge_input *inputs, kmer low)
+/* Plays every game below a node for the first time, and gives their winner. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static contender play_first_games(const tournament *games, size_t node)
 {
-    for (size_t i = 0; i < games->size; i++) {
-        games->cursors[i] = cursor_at_kmer(inputs[i].store, low);
-        games->nodes[games->size + i] = next_of(games, i);
+    if (node >= games->size) {
+        return next_of(games, node - games->size);
     }
-    for (size_t node = games->size - 1; node > 0; node--) {
-        play(games, node);
-    }
+    games->nodes[node] = play_first_games(games, 2 * node);
+    return play(play_first_games(games, 2 * node + 1), &games->nodes[node]);
 }
 
-/* Takes the winner's k-mer from every input that has it, and gives the number of cells. */
-static size_t take_row(const tournament *games, const merge_input *inputs, kmer_cell *cells)
+static contender next_winner(const tournament *games, size_t last_winner)
 {
-    const contender *winner = &games->nodes[1];
-    size_t count = 0;
-    for (const kmer key = winner->key; winner->key == key && winner->rank != SPENT;) {
-        const size_t input = winner->rank;
-        if (count == 0 || cells[count - 1].column != inputs[input].column) {
-            cells[count++] = (kmer_cell){inputs[input].column, 0};
-        }
-        cells[count - 1].count += cursor_count(&games->cursors[input]);
-        games->nodes[games->size + input] = next_of(games, input);
-        for (size_t node = (games->size + input) / 2; node > 0; node /= 2) {
-            play(games, node);
-        }
+    contender player = next_of(games, last_winner);
+    for (size_t node = (games->size + last_winner) / 2; node > 0; node /= 2) {
+        player = play(player, &games->nodes[node]);
     }
-    return count;
+    return player;
 }
 
 static bioopt_status write_range(const cohort_merge *merge, size_t range, const tournament *games,
                                  kmer_cell *cells)
 {
-    open_tournament(games, merge->inputs, merge->range_starts[range]);
+    for (size_t i = 0; i < games->size; i++) {
+        games->cursors[i] = cursor_at_kmer(merge->inputs[i].store, merge->range_starts[range]);
+    }
     store_writer writer;
     writer_begin(&writer, &merge->range_rows[range]);
-    while (games->nodes[1].rank != SPENT) {
-        const kmer key = games->nodes[1].key;
-        const size_t count = take_row(games, merge->inputs, cells);
+    for (contender winner = play_first_games(games, 1); winner.rank != SPENT;) {
+        const kmer key = key_of(winner);
+        size_t count = 0;
+        do {
+            const size_t column = merge->inputs[winner.rank].column;
+            if (count == 0 || cells[count - 1].column != column) {
+                cells[count++] = (kmer_cell){column, 0};
+            }
+            cells[count - 1].count += cursor_count(&games->cursors[winner.rank]);
+            winner = next_winner(games, winner.rank);
+        } while (key_of(winner) == key && winner.rank != SPENT);
         if (filter_passes(merge->matrix->filter, cells, count)) {
             writer_add_row(&writer, key, cells, count);
         }
@@ -99,9 +111,9 @@ static bioopt_status merge_range(void *context, size_t task, size_t worker)
     const size_t range = merge->next_range + task;
     const tournament games = {
         .size = merge->input_count,
-        .nodes = memory_array(2 * merge->input_count, sizeof(contender)),
+        .nodes = memory_array(merge->input_count, sizeof(contender)),
         .cursors = memory_array(merge->input_count, sizeof(store_cursor)),
-        .high = range + 1 < merge->range_count ? merge->range_starts[range + 1] - 1 : KMER_LAST,
+        .last = range + 1 < merge->range_count ? merge->range_starts[range + 1] - 1 : KMER_LAST,
     };
     kmer_cell *cells = memory_array(merge->input_count, sizeof(kmer_cell));
     const bioopt_status status = games.nodes && games.cursors && cells

@@ -115,7 +115,8 @@ static void a_dump_comes_in_parts_and_can_be_normalised(void **state)
     assert_ok(bioopt_matrix_parse(text->bytes, text->size, &matrix));
     assert_ok(bioopt_matrix_sample(matrix, 1, &name, NULL, NULL, NULL));
     assert_string_equal(name, "=b");
-    assert_same(text, dump_of(matrix));
+    assert_dump(matrix, "feature\ta\t'=b\nAAA\t2\t1\nAAC\t1\t0\nACC\t1\t0\nCCG\t0\t9\n");
+    bioopt_buffer_destroy(text);
 }
 
 static void descriptions_give_the_totals_and_a_label_file(void **state)
