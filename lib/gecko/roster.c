@@ -201,7 +201,6 @@ bioopt_status roster_init(roster *study, const bioopt_sheet *present, const bioo
                           const gecko_config *config)
 {
     TRY(check_labelled(present, labels));
-    study->unused_labels = labels->names.count - present->names.count;
     TRY(list_names(study, present, labels));
     TRY(check_counts(study, labels->origin));
     TRY(number_classes(study, labels));

@@ -21,7 +21,6 @@ typedef struct {
     name_list samples;
     name_list classes;
     labelling set;
-    size_t unused_labels; /* rows of the sheet that name no sample of the matrix */
 
     estimate_method method;
     bool too_few_to_estimate;

@@ -86,15 +86,23 @@ static bioopt_status warn_of_depth(bioopt_selection *selection, const gecko_job 
     return BIOOPT_OK;
 }
 
+static bioopt_status warn_of_absent_samples(bioopt_selection *selection, const bioopt_sheet *labels,
+                                            const roster *study)
+{
+    for (size_t i = 0; i < labels->names.count; i++) {
+        if (names_find(&study->samples, names_at(&labels->names, i)) == NAME_ABSENT) {
+            return warn(selection, "The matrix lacks %zu of the labelled samples, such as '%s'.",
+                        labels->names.count - study->samples.count, names_at(&labels->names, i));
+        }
+    }
+    return BIOOPT_OK;
+}
+
 bioopt_status selection_add_warnings(bioopt_selection *selection, const gecko_job *job)
 {
     TRY(warn_of_estimate(selection, &job->study));
     if (job->data.kind == VALUES_COUNTS) {
         TRY(warn_of_depth(selection, job));
     }
-    if (job->study.unused_labels > 0) {
-        TRY(warn(selection, "The matrix lacks %zu of the samples in the labels.",
-                 job->study.unused_labels));
-    }
-    return BIOOPT_OK;
+    return warn_of_absent_samples(selection, job->labels, &job->study);
 }

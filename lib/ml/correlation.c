@@ -26,7 +26,7 @@ void sketches_clear(sketch_set *sketches)
 void sketches_set(const sketch_set *sketches, size_t row, const float *values)
 {
     const size_t used = MIN(sketches->samples, SKETCH_WIDEST);
-    float spaced[SKETCH_WIDEST];
+    float spaced[SKETCH_WIDEST] = {0};
     for (size_t i = 0; i < used; i++) {
         spaced[i] = values[used < SKETCH_WIDEST ? i : i * sketches->samples / SKETCH_WIDEST];
     }

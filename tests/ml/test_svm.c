@@ -171,9 +171,9 @@ typedef struct {
 static void compare_fit(const problem *self, const liblinear *oracle, size_t set, size_t split,
                         agreement *tally)
 {
-    float values[2048];
+    float values[2048] = {0};
     double exact[MOST_WEIGHTS];
-    double ours[MOST_WEIGHTS];
+    double ours[MOST_WEIGHTS] = {0};
     const svm_data data = gather(self, set, split, values);
     const size_t count = svm_machines(self->set.classes) * (data.features + 1);
     assert_ok(liblinear_fit(oracle, &data, self->request.trial.settings, 1e-12, exact));
@@ -279,8 +279,8 @@ static void liblinear_finds_the_optimum_of_the_weighted_problem(void **state)
     for (size_t s = 0; s < LENGTH(shapes); s++) {
         problem self;
         problem_init(&self, shapes[s], ORDINARY);
-        float values[2048];
-        double weights[MOST_WEIGHTS];
+        float values[2048] = {0};
+        double weights[MOST_WEIGHTS] = {0};
         const svm_data data = gather(&self, 0, 0, values);
         assert_ok(liblinear_fit(&solver, &data, shapes[s].settings, 1e-8, weights));
         for (size_t machine = 0; machine < svm_machines(shapes[s].classes); machine++) {
@@ -301,8 +301,8 @@ static void scores_are_class_balanced_means_over_the_test_samples(void **state)
     double loss = 0;
     double accuracy = 0;
     for (size_t split = 0; split < SPLITS; split++) {
-        float values[2048];
-        double weights[MOST_WEIGHTS];
+        float values[2048] = {0};
+        double weights[MOST_WEIGHTS] = {0};
         const svm_data data = gather(&self, 0, split, values);
         for (size_t i = 0; i < classes * (data.features + 1); i++) {
             weights[i] = self.request.weights[split * classes * (data.features + 1) + i];
