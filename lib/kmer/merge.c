@@ -38,9 +38,13 @@ static kmer key_of(contender player)
 static inline contender next_of(const tournament *games, size_t input)
 {
     store_cursor *cursor = &games->cursors[input];
-    return cursor_next(cursor) && cursor->key <= games->last
-               ? (contender){(uint64_t)(cursor->key >> 64), (uint64_t)cursor->key, input}
-               : (contender){UINT64_MAX, UINT64_MAX, SPENT};
+    if (!cursor_next(cursor) || cursor->key > games->last) {
+        return (contender){UINT64_MAX, UINT64_MAX, SPENT};
+    }
+    /* There are more inputs than streams that a CPU follows by itself. */
+    __builtin_prefetch(cursor->steps + MEMORY_ALIGNMENT);
+    __builtin_prefetch(cursor->counts + MEMORY_ALIGNMENT);
+    return (contender){(uint64_t)(cursor->key >> 64), (uint64_t)cursor->key, input};
 }
 
 /* Gives the winner and leaves the loser in the node. The outcome cannot be predicted, so they are
@@ -48,9 +52,10 @@ static inline contender next_of(const tournament *games, size_t input)
 static inline contender play(contender player, contender *node)
 {
     const contender held = *node;
-    const bool tail_wins =
-        ((kmer)held.low << 64 | held.rank) < ((kmer)player.low << 64 | player.rank);
-    const uint64_t swap = (uint64_t)(((kmer)held.high - player.high - tail_wins) >> 64);
+    uint64_t wins = held.rank < player.rank;
+    wins = (held.low < player.low) | ((held.low == player.low) & wins);
+    wins = (held.high < player.high) | ((held.high == player.high) & wins);
+    const uint64_t swap = -wins;
     const contender change = {(held.high ^ player.high) & swap, (held.low ^ player.low) & swap,
                               (held.rank ^ player.rank) & swap};
     *node = (contender){held.high ^ change.high, held.low ^ change.low, held.rank ^ change.rank};

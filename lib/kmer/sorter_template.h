@@ -153,7 +153,7 @@ static size_t condense(const sorter_input *input, partition_span span, size_t wa
 }
 
 /* Merges sorted entries with a range of the store, and gives the number in `merged`. */
-static size_t merge_with_store(const entry *entries, size_t count, const kmer_store *store,
+static size_t merge_with_store(const entry *sorted, size_t count, const kmer_store *store,
                                kmer_range range, entry *earlier, entry *merged)
 {
     size_t earlier_count = 0;
@@ -165,16 +165,16 @@ static size_t merge_with_store(const entry *entries, size_t count, const kmer_st
     size_t b = 0;
     entry *out = merged;
     while (a < count && b < earlier_count) {
-        const word left = entries[a].key;
+        const word left = sorted[a].key;
         const word right = earlier[b].key;
         const uint64_t take_left = left <= right;
         const uint64_t take_right = right <= left;
         *out++ = (entry){MIN(left, right),
-                         (entries[a].count & -take_left) + (earlier[b].count & -take_right)};
+                         (sorted[a].count & -take_left) + (earlier[b].count & -take_right)};
         a += take_left;
         b += take_right;
     }
-    memcpy(out, entries + a, (count - a) * sizeof(entry));
+    memcpy(out, sorted + a, (count - a) * sizeof(entry));
     out += count - a;
     memcpy(out, earlier + b, (earlier_count - b) * sizeof(entry));
     return (size_t)(out - merged) + earlier_count - b;

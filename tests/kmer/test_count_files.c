@@ -2,9 +2,10 @@
 #include "kmer/counting.h"
 
 #include "core/memory.h"
+#include "core/text.h"
 
 #include <htslib/sam.h>
-#include <string.h>
+#include <unistd.h>
 
 static void a_bam_file_gives_the_counts_of_its_fastq(void **state)
 {
@@ -135,6 +136,19 @@ static void a_bad_line_of_text_counts_is_named(void **state)
                  BIOOPT_ERROR_LIMIT, "more than 2^63");
 }
 
+static void a_pipe_is_read_once_and_brings_its_k(void **state)
+{
+    (void)state;
+    int ends[2];
+    char path[32];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], "AAC 4\n", 6), 6);
+    close(ends[1]);
+    text_format(path, sizeof path, "/dev/fd/%d", ends[0]);
+    assert_dump(count(sheet_of_file(path), "threads=2"), "AAC\t4\n");
+    close(ends[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +159,7 @@ int main(void)
         cmocka_unit_test(a_long_dump_reads_back),
         cmocka_unit_test(a_stated_library_size_applies_to_text_counts_alone),
         cmocka_unit_test(a_bad_line_of_text_counts_is_named),
+        cmocka_unit_test(a_pipe_is_read_once_and_brings_its_k),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
