@@ -2,9 +2,9 @@
 #include "kmer/counting.h"
 
 #include "core/memory.h"
-#include "core/text.h"
 
 #include <htslib/sam.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static void a_bam_file_gives_the_counts_of_its_fastq(void **state)
@@ -144,7 +144,7 @@ static void a_pipe_is_read_once_and_brings_its_k(void **state)
     assert_int_equal(pipe(ends), 0);
     assert_int_equal(write(ends[1], "AAC 4\n", 6), 6);
     close(ends[1]);
-    text_format(path, sizeof path, "/dev/fd/%d", ends[0]);
+    snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
     assert_dump(count(sheet_of_file(path), "threads=2"), "AAC\t4\n");
     close(ends[0]);
 }
