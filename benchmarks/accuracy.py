@@ -66,7 +66,9 @@ def by_elimination(x: Values, y: Labels, size: int) -> Indices:
     kept = np.arange(x.shape[1])
     while len(kept) > size:
         fewer = max(size, int(0.8 * len(kept)))
-        kept = kept[RFE(svm(), n_features_to_select=fewer, step=len(kept)).fit(x[:, kept], y).support_]
+        kept = kept[
+            RFE(svm(), n_features_to_select=fewer, step=len(kept)).fit(x[:, kept], y).support_
+        ]
     return kept
 
 
