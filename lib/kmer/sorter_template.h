@@ -8,7 +8,10 @@
 #include "kmer/entries_template.h"
 #include "kmer/sorter.h"
 
-enum { RECENT_BITS = 15, PREFETCHED_LINES = 8 };
+enum {
+    RECENT_BITS = sizeof(word) == sizeof(uint64_t) ? 15 : 14, /* a table of 512 KB */
+    PREFETCHED_LINES = 2 * sizeof(word),                      /* about one partition of a chunk */
+};
 
 /* Room for `count` items, whose content is not kept. NULL if memory is short. */
 static void *reserve(bioopt_buffer *array, size_t count, size_t size)
@@ -17,6 +20,23 @@ static void *reserve(bioopt_buffer *array, size_t count, size_t size)
         buffer_clear(array);
     }
     return buffer_reserve(array, (array->capacity ? count : count + count / 8) * size);
+}
+
+/* Compilers turn < on two words into a branch, which would be mispredicted half the time. */
+static inline uint64_t is_less(word a, word b)
+{
+    const uint64_t a_high = (uint64_t)((kmer)a >> 64);
+    const uint64_t b_high = (uint64_t)((kmer)b >> 64);
+    return (a_high < b_high) | ((a_high == b_high) & ((uint64_t)a < (uint64_t)b));
+}
+
+static inline word smaller(word a, word b)
+{
+    if (sizeof(word) == sizeof(uint64_t)) {
+        return MIN(a, b);
+    }
+    const uint64_t take_a = -is_less(a, b);
+    return b ^ ((a ^ b) & (word)((kmer)take_a << 64 | take_a));
 }
 
 /* A strand that must not be chosen is hidden under a mask of ones. */
@@ -39,7 +59,7 @@ static size_t scan_read(const char *bases, size_t length, unsigned k, word hide_
         }
         forward = forward << 2 | (code - KMER_IS_BASE);
         reverse = reverse >> 2 | complements[code - KMER_IS_BASE];
-        keys[count] = MIN((forward & mask) | hide_forward, reverse | hide_reverse);
+        keys[count] = smaller((forward & mask) | hide_forward, reverse | hide_reverse);
         count += i >= first_end;
     }
     return count;
@@ -167,9 +187,9 @@ static size_t merge_with_store(const entry *sorted, size_t count, const kmer_sto
     while (a < count && b < earlier_count) {
         const word left = sorted[a].key;
         const word right = earlier[b].key;
-        const uint64_t take_left = left <= right;
-        const uint64_t take_right = right <= left;
-        *out++ = (entry){MIN(left, right),
+        const uint64_t take_left = 1 - is_less(right, left);
+        const uint64_t take_right = 1 - is_less(left, right);
+        *out++ = (entry){smaller(left, right),
                          (sorted[a].count & -take_left) + (earlier[b].count & -take_right)};
         a += take_left;
         b += take_right;
