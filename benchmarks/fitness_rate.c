@@ -8,6 +8,7 @@
  * liblinear is called directly, as a program built on it would: solver 2 at tolerance 1e-4, with
  * all classes in one call, and the test samples classified by predict(). */
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/run.h"
 #include "ml/svm_scorer.h"
 
@@ -123,17 +124,20 @@ static double measure(workload *load, svm_scorer *scorer, double seconds)
 {
     double elapsed = 0;
     size_t evaluations = 0;
+    parallel_crew crew; /* as in a run */
+    parallel_crew_open(&crew);
     while (elapsed < seconds) {
         redraw(load);
         const double start = run_clock();
         if (scorer) {
-            must(svm_scorer_run(scorer, &load->request, 1));
+            must(svm_scorer_run(scorer, &load->request, 1, NULL));
         } else {
             score_with_liblinear(load);
         }
         elapsed += run_clock() - start;
         evaluations += load->request.count;
     }
+    parallel_crew_close(&crew);
     return (double)evaluations / elapsed;
 }
 

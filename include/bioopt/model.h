@@ -37,7 +37,7 @@ typedef struct bioopt_prediction bioopt_prediction;
 /* The ways in which a sample can be unlike the training data, as bits. */
 enum {
     BIOOPT_UNUSUAL_VALUES = 1,  /* its signature lies far from every class */
-    BIOOPT_UNUSUAL_CONTENT = 2, /* it lacks features that every training sample had */
+    BIOOPT_UNUSUAL_CONTENT = 2, /* most of its other features are missing or out of range */
     BIOOPT_UNUSUAL_DEPTH = 4    /* it is far shallower than any training sample */
 };
 

@@ -1,6 +1,7 @@
 #include "core/run.h"
 
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/text.h"
 
 #include <math.h>
@@ -196,14 +197,16 @@ bioopt_status bioopt_run_advance(bioopt_run *run, double seconds, bioopt_stop *s
     REQUIRE(run && seconds >= 0);
     TRY(refuse_failed(run));
     const double end = run->seconds + seconds;
-    while (run->stop == BIOOPT_STOP_NONE) {
-        TRY(do_round(run));
-        if (run->seconds >= end) {
-            break;
-        }
+    parallel_crew crew;
+    parallel_crew_open(&crew);
+    bioopt_status status = BIOOPT_OK;
+    for (bool more = true; more && run->stop == BIOOPT_STOP_NONE;) {
+        status = do_round(run);
+        more = status == BIOOPT_OK && run->seconds < end;
     }
+    parallel_crew_close(&crew);
     GIVE(stop, run->stop);
-    return BIOOPT_OK;
+    return status;
 }
 
 bioopt_status bioopt_run_finish(bioopt_run *run)

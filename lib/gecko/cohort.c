@@ -75,10 +75,8 @@ static bioopt_status understand_table(cohort *data, value_kind stated)
     TRY(ALLOC(data->summaries, data->samples));
     summarise_columns(&data->rows, data->samples, data->summaries);
     const bool sizes_given = data->library_sizes[0] > 0;
-    data->kind = stated;
-    if (stated == VALUES_AUTO) {
-        data->kind = guess_value_kind(data->summaries, data->samples);
-    }
+    data->guess = guess_value_kind(data->summaries, data->samples, data->rows.count, sizes_given);
+    data->kind = stated == VALUES_AUTO ? data->guess.kind : stated;
     if (data->kind != VALUES_COUNTS) {
         return BIOOPT_OK;
     }
@@ -106,12 +104,12 @@ bioopt_status cohort_init(cohort *data, const bioopt_matrix *matrix, const bioop
                           const roster *study, const gecko_config *config)
 {
     data->matrix = matrix_retain(matrix);
-    data->samples = study->samples.count;
+    data->samples = matrix_samples(matrix)->names.count;
     data->kind = VALUES_COUNTS;
     TRY(matrix_kmer_spec(matrix, &data->kmers));
     TRY(check_options(data, config));
-    TRY(ALLOC(data->column_of, data->samples));
-    for (size_t i = 0; i < data->samples; i++) {
+    TRY(ALLOC(data->column_of, study->samples.count));
+    for (size_t i = 0; i < study->samples.count; i++) {
         data->column_of[i] =
             (uint32_t)names_find(&matrix_samples(matrix)->names, names_at(&study->samples, i));
     }

@@ -12,7 +12,8 @@ typedef struct {
     dense_rows rows;
     value_kind kind;
     column_summary *summaries; /* of a table; NULL for k-mers */
-    double *library_sizes;     /* for counts */
+    value_guess guess;         /* what a table looks like, whatever it was said to be */
+    double *library_sizes;     /* 0 where they are neither given nor needed */
     bool sizes_are_totals;     /* the table's own, as none were given */
     uint32_t *column_of;       /* each of the roster's samples */
 } cohort;

@@ -20,6 +20,8 @@ static const option_spec main_specs[] = {
     {"test_fraction", OPTION_REAL, AT(test_fraction), NULL, "0..0.9", .paper = "0.1667",
      .help = "Hold out one test set of this share, in place of cross-validation; "
              "0 skips the estimate."},
+    {"labelled_only", OPTION_FLAG, AT(labelled_only), "false",
+     .help = "Leave out the samples that have no class, which are otherwise an error."},
     {"values", OPTION_CHOICE, AT(values), "auto", VALUE_KIND_NAMES,
      .help = "What a table holds: counts, to normalise for depth and log; normalised values such "
              "as TPM, to log; or log values and any others, to use as they are."},

@@ -31,6 +31,7 @@ typedef struct {
     int64_t generations; /* the run driver applies these two, through `limits` */
     int64_t evaluations;
 
+    bool labelled_only;
     int64_t folds;
     double test_fraction;
     bool equal_test_classes;

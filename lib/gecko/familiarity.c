@@ -52,44 +52,58 @@ uint32_t familiarity_check(const bioopt_model *model, const float *values, doubl
     return (far ? BIOOPT_UNUSUAL_VALUES : 0U) | (shallow ? BIOOPT_UNUSUAL_DEPTH : 0U);
 }
 
-static double least_share(const training *train, size_t row)
+/* False if the row cannot be a landmark. */
+static bool find_range(const training *train, size_t row, landmark_range *range)
 {
-    const float *counts = cohort_row(train->data, row);
-    double least = INFINITY;
-    for (size_t i = 0; i < train->set.samples && least > 0; i++) {
+    const cohort *data = train->data;
+    const value_scale plain = {.kind = data->kind};
+    *range = (landmark_range){INFINITY, -INFINITY};
+    for (size_t i = 0; i < train->set.samples; i++) {
         const size_t column = train->columns[i];
-        least = MIN(least, counts[column] / train->data->library_sizes[column]);
+        const double value =
+            scale_value(plain, cohort_row(data, row)[column], data->library_sizes[column]);
+        if (value == 0 && data->kind == VALUES_COUNTS) {
+            return false;
+        }
+        *range = (landmark_range){MIN(range->low, value), MAX(range->high, value)};
     }
-    return least;
+    return range->low < range->high;
 }
 
 /* Evenly spaced rows, since the most abundant k-mers would all come from one sequence. */
 bioopt_status familiarity_find_landmarks(bioopt_model *model, const training *train)
 {
-    const size_t rows = model->scale.kind == VALUES_COUNTS ? train->data->rows.count : 0;
-    size_t everywhere = 0;
+    const size_t rows = train->data->rows.count;
+    landmark_range range;
+    size_t eligible = 0;
     for (size_t row = 0; row < rows; row++) {
-        everywhere += least_share(train, row) > 0;
+        eligible += find_range(train, row, &range);
     }
-    const size_t spacing = (everywhere + MOST_LANDMARKS - 1) / MOST_LANDMARKS;
-    TRY(ALLOC(model->known.landmark_shares, MOST_LANDMARKS));
+    const size_t spacing = (eligible + MOST_LANDMARKS - 1) / MOST_LANDMARKS;
+    TRY(ALLOC(model->known.landmark_ranges, MOST_LANDMARKS));
     for (size_t row = 0, seen = 0; row < rows && spacing > 0; row++) {
-        const double share = least_share(train, row);
-        if (share > 0 && seen++ % spacing == 0) {
+        if (find_range(train, row, &range) && seen++ % spacing == 0) {
             size_t index = 0;
             TRY(cohort_name_row(train->data, row, &model->known.landmarks, &index));
-            model->known.landmark_shares[index] = share;
+            model->known.landmark_ranges[index] = range;
         }
     }
     return BIOOPT_OK;
 }
 
-void landmark_tally_add(landmark_tally *tally, double share, double count, double library_size)
+void landmark_tally_add(landmark_tally *tally, value_kind kind, landmark_range range, double raw,
+                        double library_size)
 {
     const double trace = 0.05; /* a count below this part of the least expected is contamination */
-    const double least_expected = share * library_size;
-    tally->expected += 1 - exp(-least_expected);
-    tally->found += count > trace * least_expected;
+    if (kind == VALUES_COUNTS) {
+        const double least_expected = 1e-6 * range.low * library_size;
+        tally->expected += 1 - exp(-least_expected);
+        tally->found += raw > trace * least_expected;
+    } else {
+        const double margin = (range.high - range.low) / 4;
+        tally->expected++;
+        tally->found += raw >= range.low - margin && raw <= range.high + margin;
+    }
 }
 
 bool landmark_tally_is_foreign(landmark_tally tally)

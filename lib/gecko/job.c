@@ -67,11 +67,14 @@ static bioopt_status propose(void *context, size_t task, size_t worker)
     return BIOOPT_OK;
 }
 
-static bioopt_status run_generation(gecko_job *job, run_report *report)
+static bioopt_status run_generation(gecko_job *job, const bioopt_run *run, run_report *report)
 {
     const size_t count = job->study.selections;
     TRY(parallel_for(job->config.threads, count, propose, job));
-    TRY(svm_scorer_run(job->scorer, job->requests, count));
+    TRY(svm_scorer_run(job->scorer, job->requests, count, run));
+    if (run_cancelled(run)) {
+        return BIOOPT_OK;
+    }
     report->best = INFINITY;
     report->complete = true;
     for (size_t i = 0; i < count; i++) {
@@ -98,7 +101,7 @@ static bioopt_status do_round(void *context, const bioopt_run *run, run_report *
     if (job->ready < job->study.selections) {
         return set_up_next_search(job, report);
     }
-    return run_generation(job, report);
+    return run_generation(job, run, report);
 }
 
 static const run_kind gecko_kind = {"select a signature", do_round, destroy_job};

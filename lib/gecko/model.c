@@ -29,7 +29,7 @@ void bioopt_model_destroy(bioopt_model *model)
     memory_free(model->weights);
     memory_free(model->known.centres);
     names_clear(&model->known.landmarks);
-    memory_free(model->known.landmark_shares);
+    memory_free(model->known.landmark_ranges);
     memory_free(model);
 }
 

@@ -7,13 +7,27 @@
 
 #include <bioopt/model.h>
 
+/* Of a feature in the training samples: counts per million, or a table's own values. */
+typedef struct {
+    double low;
+    double high;
+} landmark_range;
+
+/* The table that a model was trained on. `features` is 0 for k-mer counts. */
+typedef struct {
+    size_t features;
+    uint64_t fingerprint;
+    value_kind looked_like;
+    bool sizes_are_totals; /* which then hold only for the same set of features */
+} table_origin;
+
 /* What the training samples looked like, to tell when a new one is unlike them. */
 typedef struct {
     double *centres;       /* [class][feature]: mean standardised values */
     double distance_limit; /* from the nearest centre */
     double least_library_size;
-    name_list landmarks;     /* features that every training sample had */
-    double *landmark_shares; /* the least share of the library that each had */
+    name_list landmarks;
+    landmark_range *landmark_ranges;
 } familiarity;
 
 struct bioopt_model {
@@ -22,9 +36,7 @@ struct bioopt_model {
     name_list classes;
     kmer_spec kmers; /* k is 0 for a table */
     value_scale scale;
-    /* If library sizes were a table's own totals, they hold only for the same set of features. */
-    size_t table_features; /* 0 otherwise */
-    uint64_t table_fingerprint;
+    table_origin table;
     feature_scaling scaling;
     moments *moments; /* [feature] */
     double *weights;  /* [machine][feature + 1] */

@@ -15,9 +15,10 @@ static bioopt_status describe(bioopt_model *model, const candidate_pool *pool,
     model->kmers = data->kmers;
     model->scale = pool->train->scale;
     model->scaling = pool->config->scaling;
-    if (data->sizes_are_totals) {
-        model->table_features = data->rows.count;
-        model->table_fingerprint = feature_fingerprint(matrix_table_features(data->matrix));
+    const name_list *table = matrix_table_features(data->matrix);
+    if (table) {
+        model->table = (table_origin){table->count, feature_fingerprint(table), data->guess.kind,
+                                      data->sizes_are_totals};
     }
     return model_make_room(model);
 }

@@ -18,10 +18,12 @@ static void put_values(json_writer *json, const bioopt_model *model)
         json_put_flag(json, "trimmed", false);
         json_close(json);
     }
-    if (model->table_features > 0) {
-        json_open_object(json, "library_size_from_table");
-        json_put_count(json, "features", model->table_features);
-        json_put_count(json, "fingerprint", model->table_fingerprint);
+    if (model->table.features > 0) {
+        json_open_object(json, "table");
+        json_put_count(json, "features", model->table.features);
+        json_put_count(json, "fingerprint", model->table.fingerprint);
+        json_put_text(json, "looked_like", value_kind_name(model->table.looked_like));
+        json_put_flag(json, "library_sizes_are_totals", model->table.sizes_are_totals);
         json_close(json);
     }
     json_put_text(json, "values", value_kind_name(model->scale.kind));
@@ -80,7 +82,8 @@ static void put_familiarity(json_writer *json, const familiarity *known)
     for (size_t i = 0; i < known->landmarks.count; i++) {
         json_open_object(json, NULL);
         json_put_text(json, "name", names_at(&known->landmarks, i));
-        json_put_real(json, "share", known->landmark_shares[i]);
+        json_put_real(json, "low", known->landmark_ranges[i].low);
+        json_put_real(json, "high", known->landmark_ranges[i].high);
         json_close(json);
     }
     json_close(json);
@@ -128,6 +131,17 @@ static bioopt_status check_format(json_reader *json)
     return json->status;
 }
 
+static value_kind get_value_kind(json_reader *json, const json_node *object, const char *key)
+{
+    const char *name = json_get_text(json, object, key);
+    value_kind kind = VALUES_LOG;
+    while (kind != VALUES_AUTO && strcmp(name, value_kind_name(kind)) != 0) {
+        kind--;
+    }
+    json_expect(json, kind != VALUES_AUTO, key, "counts, normalised or log");
+    return kind;
+}
+
 static void get_origin(json_reader *json, bioopt_model *model)
 {
     if (json_has(json->root, "kmers")) {
@@ -137,20 +151,18 @@ static void get_origin(json_reader *json, bioopt_model *model)
         json_expect(json, model->kmers.k >= 1 && model->kmers.k <= KMER_MAX_K, "k", "1 to 64");
         json_expect(json, !json_get_flag(json, kmers, "trimmed"), "trimmed", "false");
     }
-    if (json_has(json->root, "library_size_from_table")) {
-        const json_node *table = json_get_object(json, json->root, "library_size_from_table");
-        model->table_features = (size_t)json_get_int(json, table, "features");
-        model->table_fingerprint = (uint64_t)json_get_int(json, table, "fingerprint");
+    if (json_has(json->root, "table")) {
+        const json_node *table = json_get_object(json, json->root, "table");
+        model->table.features = (size_t)json_get_int(json, table, "features");
+        model->table.fingerprint = (uint64_t)json_get_int(json, table, "fingerprint");
+        model->table.looked_like = get_value_kind(json, table, "looked_like");
+        model->table.sizes_are_totals = json_get_flag(json, table, "library_sizes_are_totals");
     }
 }
 
 static void get_values(json_reader *json, bioopt_model *model)
 {
-    const char *kind = json_get_text(json, json->root, "values");
-    for (value_kind named = VALUES_COUNTS; named <= VALUES_LOG; named++) {
-        model->scale.kind = strcmp(kind, value_kind_name(named)) == 0 ? named : model->scale.kind;
-    }
-    json_expect(json, model->scale.kind != VALUES_AUTO, "values", "counts, normalised or log");
+    model->scale.kind = get_value_kind(json, json->root, "values");
     model->scale.noise_floor = json_get_real(json, json->root, "noise_floor");
     model->scale.log_offset = json_get_real(json, json->root, "log_offset");
     json_expect(json, model->scale.log_offset >= 0, "log_offset", "0 or more");
@@ -220,9 +232,10 @@ static bioopt_status get_familiarity(json_reader *json, familiarity *known)
     known->distance_limit = json_get_real(json, json->root, "distance_limit");
     known->least_library_size = json_get_real(json, json->root, "least_library_size");
     TRY(get_names(json, "landmarks", 0, &known->landmarks, &landmarks));
-    TRY(ALLOC(known->landmark_shares, known->landmarks.count));
+    TRY(ALLOC(known->landmark_ranges, known->landmarks.count));
     for (size_t i = 0; i < known->landmarks.count; i++) {
-        known->landmark_shares[i] = json_get_real(json, json_item(landmarks, i), "share");
+        known->landmark_ranges[i].low = json_get_real(json, json_item(landmarks, i), "low");
+        known->landmark_ranges[i].high = json_get_real(json, json_item(landmarks, i), "high");
     }
     return json->status;
 }

@@ -12,7 +12,7 @@ typedef struct {
 
 static const option_spec predict_specs[] = {
     {"values", OPTION_CHOICE, offsetof(predict_config, values), "auto", VALUE_KIND_NAMES,
-     .help = "What a table holds. It must be what the model was trained on."},
+     .help = "What a table holds, if it does not look like what the model was trained on."},
     {"whole_table", OPTION_FLAG, offsetof(predict_config, whole_table), "false",
      .help = "Take a count table's totals as its library sizes, even though its features are not "
              "exactly those of the training table."},
@@ -28,6 +28,7 @@ typedef struct {
     name_list wanted;     /* the signature, then the landmarks */
     bioopt_run *counting; /* if there was no matrix */
     bioopt_matrix *matrix;
+    column_summary *summaries; /* of a table */
     double *library_sizes;
     double *row;      /* one feature in every sample */
     float *signature; /* a row of features for each sample */
@@ -48,6 +49,7 @@ static void destroy_job(void *context)
     names_clear(&job->wanted);
     bioopt_run_destroy(job->counting);
     bioopt_matrix_destroy(job->matrix);
+    memory_free(job->summaries);
     memory_free(job->library_sizes);
     memory_free(job->row);
     memory_free(job->signature);
@@ -95,52 +97,68 @@ static bioopt_status gather_signature(predict_job *job)
     return BIOOPT_OK;
 }
 
-/* Totals over another set of features would shift every value, and nothing would show it. */
-static bioopt_status check_totals_will_do(const predict_job *job, const name_list *features)
+static bool is_like_training_table(const predict_job *job)
 {
-    const bioopt_model *model = job->model;
+    const name_list *features = matrix_table_features(job->matrix);
+    return job->model->table.features == features->count &&
+           job->model->table.fingerprint == feature_fingerprint(features);
+}
+
+/* Totals over another set of features would shift every value, and nothing would show it. */
+static bioopt_status check_totals_will_do(const predict_job *job)
+{
+    const bool trained_on_totals = job->model->table.sizes_are_totals;
     if (job->library_sizes[0] > 0 || job->config.whole_table ||
-        (model->table_features == features->count &&
-         model->table_fingerprint == feature_fingerprint(features))) {
+        (trained_on_totals && is_like_training_table(job))) {
         return BIOOPT_OK;
     }
     return FAIL(BIOOPT_ERROR_INPUT,
                 "%s: library sizes are needed, as %s: give them in a library_size column of the "
                 "labels or, if the table leaves no counts out, set option whole_table",
                 samples_of(job)->origin,
-                model->table_features > 0 ? "its features are not those of the training table"
-                                          : "the model was trained with them");
+                trained_on_totals ? "its features are not those of the training table"
+                                  : "the model was trained with them");
 }
 
-static bioopt_status settle_table_sizes(predict_job *job)
+/* Only a whole table shows what it holds. */
+static bioopt_status check_same_kind(const predict_job *job, const column_summary *summaries)
+{
+    const table_origin *trained = &job->model->table;
+    const value_guess guess = guess_value_kind(summaries, samples_of(job)->names.count,
+                                               trained->features, job->library_sizes[0] > 0);
+    const bool may_be_either = guess.doubtful && trained->looked_like != VALUES_NORMALISED;
+    if (job->config.values != VALUES_AUTO || !is_like_training_table(job) || may_be_either ||
+        guess.kind == trained->looked_like || guess.kind == job->model->scale.kind) {
+        return BIOOPT_OK;
+    }
+    return FAIL(BIOOPT_ERROR_INPUT,
+                "%s: its values look like values=%s, but the model was trained on values=%s: "
+                "give it values made in the same way or, if these are, set that option",
+                samples_of(job)->origin, value_kind_name(guess.kind),
+                value_kind_name(job->model->scale.kind));
+}
+
+static bioopt_status understand_table(predict_job *job)
 {
     const size_t samples = samples_of(job)->names.count;
     dense_rows table = {0};
-    column_summary *summaries = NULL;
-    TRY(ALLOC(summaries, samples));
-    bioopt_status status = matrix_dense(job->matrix, (count_filter){1, 1}, 1, &table);
-    if (status == BIOOPT_OK) {
-        summarise_columns(&table, samples, summaries);
-        status = settle_library_sizes(job->matrix, summaries, job->library_sizes);
-    }
+    TRY(ALLOC(job->summaries, samples));
+    TRY(matrix_dense(job->matrix, (count_filter){1, 1}, 1, &table));
+    summarise_columns(&table, samples, job->summaries);
     dense_rows_clear(&table);
-    memory_free(summaries);
-    return status;
+    TRY(check_same_kind(job, job->summaries));
+    if (job->model->scale.kind != VALUES_COUNTS) {
+        return BIOOPT_OK;
+    }
+    TRY(check_totals_will_do(job));
+    return settle_library_sizes(job->matrix, job->summaries, job->library_sizes);
 }
 
 static bioopt_status find_library_sizes(predict_job *job)
 {
     TRY(ALLOC(job->library_sizes, samples_of(job)->names.count));
-    if (job->model->scale.kind != VALUES_COUNTS) {
-        return BIOOPT_OK;
-    }
     TRY(given_library_sizes(job->matrix, job->labels, job->library_sizes));
-    const name_list *features = matrix_table_features(job->matrix);
-    if (!features) {
-        return BIOOPT_OK;
-    }
-    TRY(check_totals_will_do(job, features));
-    return settle_table_sizes(job);
+    return matrix_table_features(job->matrix) ? understand_table(job) : BIOOPT_OK;
 }
 
 static bioopt_status tally_landmarks(predict_job *job)
@@ -156,8 +174,8 @@ static bioopt_status tally_landmarks(predict_job *job)
         }
         TRY(status);
         for (size_t i = 0; i < samples; i++) {
-            landmark_tally_add(&job->tallies[i], known->landmark_shares[l], job->row[i],
-                               job->library_sizes[i]);
+            landmark_tally_add(&job->tallies[i], job->model->scale.kind, known->landmark_ranges[l],
+                               job->row[i], job->library_sizes[i]);
         }
     }
     return BIOOPT_OK;
@@ -187,7 +205,7 @@ static bioopt_status classify(predict_job *job)
                            prediction_scores(job->prediction, i)) |
             (landmark_tally_is_foreign(job->tallies[i]) ? BIOOPT_UNUSUAL_CONTENT : 0U);
     }
-    return prediction_measure(job->prediction);
+    return prediction_measure(job->prediction, 1);
 }
 
 static bioopt_status do_round(void *context, const bioopt_run *run, run_report *report)

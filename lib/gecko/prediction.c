@@ -41,10 +41,11 @@ bioopt_status prediction_add(bioopt_prediction *prediction, const char *sample, 
     return names_add(&prediction->samples, sample, NULL);
 }
 
-bioopt_status prediction_measure(bioopt_prediction *prediction)
+bioopt_status prediction_measure(bioopt_prediction *prediction, double design_effect)
 {
     return measure_accuracy(prediction->scores, prediction->truth, prediction->samples.count,
-                            prediction->classes.count, prediction->confusion, &prediction->figures);
+                            prediction->classes.count, design_effect, prediction->confusion,
+                            &prediction->figures);
 }
 
 bioopt_status bioopt_prediction_shape(const bioopt_prediction *prediction, size_t *samples,

@@ -34,7 +34,7 @@ static inline double *prediction_scores(const bioopt_prediction *prediction, siz
 }
 
 /* Fills the figures, once every sample is in. */
-CHECKED bioopt_status prediction_measure(bioopt_prediction *prediction);
+CHECKED bioopt_status prediction_measure(bioopt_prediction *prediction, double design_effect);
 
 /* Parts of reports, in prediction_report.c. */
 void prediction_put_accuracy(json_writer *json, const bioopt_prediction *prediction);

@@ -12,7 +12,7 @@ static const struct {
     const char *meaning;
 } oddities[] = {
     {"values", "its signature lies far from every class"},
-    {"content", "it lacks features that every training sample had"},
+    {"content", "most of its other features are missing or out of range"},
     {"depth", "it is far shallower than any training sample"},
 };
 
@@ -104,17 +104,23 @@ void prediction_print_accuracy(bioopt_buffer *text, const bioopt_prediction *pre
 
 static void print_summary(bioopt_buffer *text, const bioopt_prediction *self)
 {
+    enum { MOST_NAMED = 10 };
     if (self->figures.labelled > 0) {
-        buffer_puts(text, "Against the given classes:\n");
+        buffer_printf(text, "Against the given classes of %zu of the %zu samples:\n",
+                      self->figures.labelled, self->samples.count);
         prediction_print_accuracy(text, self);
     }
+    size_t unusual = 0;
     for (size_t i = 0; i < self->samples.count; i++) {
-        if (self->unusual[i]) {
+        if (self->unusual[i] && ++unusual <= MOST_NAMED) {
             buffer_printf(text, "Warning: sample '%s' is unlike the training data: ",
                           names_at(&self->samples, i));
             print_oddities(text, self->unusual[i], true);
             buffer_puts(text, ".\n");
         }
+    }
+    if (unusual > MOST_NAMED) {
+        buffer_printf(text, "Warning: so are %zu more.\n", unusual - MOST_NAMED);
     }
 }
 

@@ -28,17 +28,38 @@ static bioopt_status add_sorted(name_list *names, const char **texts, size_t cou
     return status;
 }
 
+static const char *class_of(const bioopt_sheet *labels, const char *sample)
+{
+    const size_t row = names_find(&labels->names, sample);
+    return row == NAME_ABSENT ? NULL : labels->samples[row].class_name;
+}
+
+static bioopt_status check_has_classes(const bioopt_sheet *labels)
+{
+    for (size_t i = 0; i < labels->names.count; i++) {
+        if (labels->samples[i].class_name) {
+            return BIOOPT_OK;
+        }
+    }
+    return FAIL(BIOOPT_ERROR_INPUT,
+                "%s: no sample has a class: a sheet or label file must give them in a column "
+                "called class",
+                labels->origin);
+}
+
 static bioopt_status check_labelled(const bioopt_sheet *present, const bioopt_sheet *labels)
 {
+    static const char remedy[] = "option labelled_only would leave it out";
     for (size_t i = 0; i < present->names.count; i++) {
         const size_t row = names_find(&labels->names, names_at(&present->names, i));
         if (row == NAME_ABSENT) {
-            return sheet_blame(
-                present, i,
-                FAIL(BIOOPT_ERROR_INPUT, "it has no class: %s does not list it", labels->origin));
+            return sheet_blame(present, i,
+                               FAIL(BIOOPT_ERROR_INPUT, "it has no class: %s does not list it (%s)",
+                                    labels->origin, remedy));
         }
         if (!labels->samples[row].class_name) {
-            return sheet_blame(labels, row, FAIL(BIOOPT_ERROR_INPUT, "it has no class"));
+            return sheet_blame(labels, row,
+                               FAIL(BIOOPT_ERROR_INPUT, "it has no class (%s)", remedy));
         }
     }
     return BIOOPT_OK;
@@ -52,11 +73,12 @@ static const sheet_sample *facts(const roster *study, const bioopt_sheet *labels
 static bioopt_status list_names(roster *study, const bioopt_sheet *present,
                                 const bioopt_sheet *labels)
 {
-    const size_t count = present->names.count;
+    size_t count = 0;
     const char **texts = NULL;
-    TRY(ALLOC(texts, count));
-    for (size_t i = 0; i < count; i++) {
-        texts[i] = names_at(&present->names, i);
+    TRY(ALLOC(texts, present->names.count));
+    for (size_t i = 0; i < present->names.count; i++) {
+        texts[count] = names_at(&present->names, i);
+        count += class_of(labels, texts[count]) != NULL;
     }
     TRY(add_sorted(&study->samples, texts, count));
     TRY(ALLOC(texts, count));
@@ -69,7 +91,7 @@ static bioopt_status list_names(roster *study, const bioopt_sheet *present,
 static bioopt_status check_counts(const roster *study, const char *origin)
 {
     if (study->samples.count == 0) {
-        return FAIL(BIOOPT_ERROR_INPUT, "%s: there are no samples", origin);
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: it labels none of the samples", origin);
     }
     if (study->classes.count == 1) {
         return FAIL(BIOOPT_ERROR_INPUT,
@@ -200,7 +222,10 @@ static bioopt_status plan(roster *study, const bioopt_sheet *labels, const gecko
 bioopt_status roster_init(roster *study, const bioopt_sheet *present, const bioopt_sheet *labels,
                           const gecko_config *config)
 {
-    TRY(check_labelled(present, labels));
+    TRY(check_has_classes(labels));
+    if (!config->labelled_only) {
+        TRY(check_labelled(present, labels));
+    }
     TRY(list_names(study, present, labels));
     TRY(check_counts(study, labels->origin));
     TRY(number_classes(study, labels));

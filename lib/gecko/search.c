@@ -70,10 +70,13 @@ static float fitness_of(const search *self, const uint32_t *members, svm_score s
 
 svm_request search_propose(search *self)
 {
-    if (self->winners.count > 0) {
-        population_breed(&self->herd, &self->random);
+    if (!self->proposed) {
+        if (self->winners.count > 0) {
+            population_breed(&self->herd, &self->random);
+        }
+        splits_draw(&self->splits, &self->random);
     }
-    splits_draw(&self->splits, &self->random);
+    self->proposed = true;
     return request_for(self, &self->splits, self->herd.members, self->herd.count, self->scores);
 }
 
@@ -93,6 +96,7 @@ bioopt_status search_accept(search *self)
         herd->fitness[i] = fitness_of(self, population_individual(herd, i), self->scores[i]);
         sum += herd->fitness[i];
     }
+    self->proposed = false;
     TRY(population_rank(herd));
     return add_individual(self, herd->order[0], sum / (double)herd->count, &self->winners);
 }
@@ -127,7 +131,8 @@ static bioopt_status shortlist(const search *self, signature_list *list)
             TRY(signatures_add(list, signatures_at(&self->winners, i), self->winners.scores[i]));
         }
     }
-    for (size_t place = 0; place < self->herd.count && list->count < wanted; place++) {
+    const size_t ranked = self->proposed ? 0 : self->herd.count;
+    for (size_t place = 0; place < ranked && list->count < wanted; place++) {
         const size_t index = self->herd.order[place];
         if (lacks(list, population_individual(&self->herd, index))) {
             TRY(add_individual(self, index, NAN, list));
@@ -158,7 +163,7 @@ static bioopt_status play_final(const search *self, svm_scorer *scorer, final_ro
     splits_draw(&round->splits, &random);
     const svm_request request =
         request_for(self, &round->splits, round->entrants.members, count, round->scores);
-    TRY(svm_scorer_run(scorer, &request, 1));
+    TRY(svm_scorer_run(scorer, &request, 1, NULL));
     for (size_t i = 0; i < count; i++) {
         round->fitness[i] = fitness_of(self, signatures_at(&round->entrants, i), round->scores[i]);
     }
@@ -174,7 +179,7 @@ static bioopt_status play_final(const search *self, svm_scorer *scorer, final_ro
 bioopt_status search_finalists(const search *self, svm_scorer *scorer, signature_list *finalists)
 {
     finalists->size = self->winners.size;
-    if (self->config->final_splits == 0) {
+    if (!scorer || self->config->final_splits == 0) {
         return shortlist(self, finalists);
     }
     final_round round = {.entrants.size = finalists->size};

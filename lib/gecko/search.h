@@ -16,6 +16,7 @@ typedef struct {
     candidate_pool pool;
     population herd;
     split_set splits;
+    bool proposed; /* and not yet accepted, as after a cancellation */
     svm_score *scores;
     signature_list winners; /* one for each generation so far */
 } search;
@@ -33,6 +34,7 @@ double search_best(const search *self);
 /* Whether it has scored every possible signature. */
 bool search_exhausted(const search *self);
 
-/* Fills an empty list with the best signatures so far, best first. */
+/* Fills an empty list with the best signatures so far, best first. Without a scorer they are not
+ * scored again, and the last winner comes first. */
 CHECKED bioopt_status search_finalists(const search *self, svm_scorer *scorer,
                                        signature_list *finalists);

@@ -4,6 +4,10 @@
 
 #include "gecko/familiarity.h"
 
+/* Folds train on each other's test samples, so their mistakes go together, and the estimate varies
+ * more than that many independent calls would. A test measures this on noise. */
+static const double fold_dependence = 1.5;
+
 typedef struct {
     const gecko_job *job;
     bioopt_selection *result;
@@ -32,7 +36,10 @@ static void builder_clear(builder *self)
 static bioopt_status fit_models(builder *self)
 {
     const gecko_job *job = self->job;
-    TRY(svm_scorer_create(job->config.solver, job->config.threads, &self->scorer));
+    /* The final costs about three generations, which someone who cancels will not wait for. */
+    if (self->result->stop != BIOOPT_STOP_CANCELLED) {
+        TRY(svm_scorer_create(job->config.solver, job->config.threads, &self->scorer));
+    }
     TRY(ALLOC(self->finalists, job->study.selections));
     TRY(memory_status(self->models = memory_array(job->study.selections, sizeof(bioopt_model *))));
     for (size_t i = 0; i < job->study.selections; i++) {
@@ -72,7 +79,8 @@ static bioopt_status classify_held_out(const builder *self)
                                                       prediction_scores(held_out, index));
         }
     }
-    return prediction_measure(held_out);
+    return prediction_measure(held_out,
+                              study->method == ESTIMATE_CROSS_VALIDATION ? fold_dependence : 1);
 }
 
 static bioopt_status record_abundances(const builder *self)

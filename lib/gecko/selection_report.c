@@ -58,7 +58,7 @@ static void print_values(bioopt_buffer *text, const bioopt_model *model)
     buffer_printf(text, "Values: %s", value_kind_name(model->scale.kind));
     if (model->scale.kind == VALUES_COUNTS) {
         buffer_printf(text, ", divided by each sample's %s",
-                      model->table_features > 0 ? "total in the table" : "library size");
+                      model->table.sizes_are_totals ? "total in the table" : "library size");
     }
     if (model->scale.log_offset > 0) {
         buffer_puts(text, ", then logged");

@@ -7,7 +7,10 @@ enum {
     FEW_FOR_TOTALS = 100, /* features; their sum then follows the biology more than the depth */
 };
 
+/* Ratios between classes. */
 static const double unequal_depth = 2;
+static const double unequal_zeros = 1.5;
+static const double unequal_length = 1.15;
 
 PRINTF_LIKE(2) static bioopt_status warn(bioopt_selection *selection, const char *format, ...)
 {
@@ -51,58 +54,109 @@ static bioopt_status warn_of_estimate(bioopt_selection *selection, const roster 
     return BIOOPT_OK;
 }
 
-/* How many times deeper the deepest class is than the shallowest, by geometric means. */
-static double depth_ratio(const training *train)
+/* Each gives a positive measure of a column, or 0 if that is unknown. */
+typedef double sample_measure(const cohort *data, size_t column);
+
+static double depth_of(const cohort *data, size_t column)
+{
+    return data->library_sizes[column];
+}
+
+static double read_length_of(const cohort *data, size_t column)
+{
+    uint64_t reads = 0;
+    uint64_t bases = 0;
+    const bioopt_status status =
+        bioopt_matrix_sample(data->matrix, column, NULL, &reads, &bases, NULL);
+    return status == BIOOPT_OK && reads > 0 ? (double)bases / (double)reads : 0;
+}
+
+/* A few zeros more or less say nothing, so the count starts from a cushion. */
+static double zeros_of(const cohort *data, size_t column)
+{
+    const double features = (double)data->rows.count;
+    return features - (double)data->summaries[column].nonzero + 20 + 0.01 * features;
+}
+
+/* The highest class over the lowest, by geometric means; NaN if a measure is unknown. */
+static double class_ratio(const training *train, sample_measure *measure)
 {
     double lowest = INFINITY;
     double highest = -INFINITY;
     for (uint32_t c = 0; c < train->set.classes; c++) {
         double sum = 0;
         for (size_t i = 0; i < train->set.samples; i++) {
-            sum +=
-                train->set.labels[i] == c ? log(train->data->library_sizes[train->columns[i]]) : 0;
+            sum += train->set.labels[i] == c ? log(measure(train->data, train->columns[i])) : 0;
         }
         lowest = MIN(lowest, sum / (double)train->set.sizes[c]);
         highest = MAX(highest, sum / (double)train->set.sizes[c]);
     }
-    return exp(highest - lowest);
+    return isfinite(lowest) ? exp(highest - lowest) : NAN;
 }
 
-static bioopt_status warn_of_depth(bioopt_selection *selection, const gecko_job *job)
+static bioopt_status warn_of_confounding(bioopt_selection *selection, const gecko_job *job)
 {
-    const double ratio = depth_ratio(&job->searches[0].train);
-    if (ratio >= unequal_depth) {
-        TRY(warn(selection, "One class was sequenced %.1f times as deeply as another. %s", ratio,
-                 job->config.match_depth
+    const training *train = &job->searches[0].train;
+    const bool counts = job->data.kind == VALUES_COUNTS;
+    const double depths = class_ratio(train, depth_of);
+    const double lengths = class_ratio(train, read_length_of);
+    if (depths >= unequal_depth) {
+        TRY(warn(selection, "One class was sequenced %.1f times as deeply as another. %s", depths,
+                 counts && job->config.match_depth
                      ? "Training counts were thinned to match, but other things may differ too."
                      : "The signature may reflect that, and not biology."));
+    } else if (!counts && class_ratio(train, zeros_of) >= unequal_zeros) {
+        TRY(warn(selection, "One class has far more zeros than another, as it would if it were "
+                            "sequenced less deeply. Only counts can be corrected for that."));
     }
-    if (job->data.sizes_are_totals && job->data.rows.count < FEW_FOR_TOTALS) {
+    if (lengths >= unequal_length) {
+        TRY(warn(selection,
+                 "One class has reads %.1f times as long as another. The signature may reflect "
+                 "that, and not biology: cut all reads to one length.",
+                 lengths));
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status warn_of_values(bioopt_selection *selection, const gecko_job *job)
+{
+    const cohort *data = &job->data;
+    if (data->guess.doubtful && job->config.values == VALUES_AUTO) {
+        TRY(warn(
+            selection, "The values are large and fractional, and were taken as %s. %s",
+            data->kind == VALUES_COUNTS ? "estimated counts" : "measurements",
+            "If that is wrong, set option values to counts, normalised, or log (as they are)."));
+    }
+    if (data->sizes_are_totals && data->rows.count < FEW_FOR_TOTALS) {
         TRY(warn(selection,
                  "Depth was taken from the totals of only %zu features. If the table holds only "
                  "some of what was counted, give a library_size column.",
-                 job->data.rows.count));
+                 data->rows.count));
     }
     return BIOOPT_OK;
 }
 
-static bioopt_status warn_of_absent_samples(bioopt_selection *selection, const bioopt_sheet *labels,
-                                            const roster *study)
+static bioopt_status warn_of_absent_samples(bioopt_selection *selection, const gecko_job *job)
 {
-    for (size_t i = 0; i < labels->names.count; i++) {
-        if (names_find(&study->samples, names_at(&labels->names, i)) == NAME_ABSENT) {
-            return warn(selection, "The matrix lacks %zu of the labelled samples, such as '%s'.",
-                        labels->names.count - study->samples.count, names_at(&labels->names, i));
+    const name_list *listed = &job->labels->names;
+    const char *example = NULL;
+    size_t absent = 0;
+    for (size_t i = listed->count; i-- > 0;) {
+        if (names_find(&matrix_samples(job->data.matrix)->names, names_at(listed, i)) ==
+            NAME_ABSENT) {
+            example = names_at(listed, i);
+            absent++;
         }
     }
-    return BIOOPT_OK;
+    return example ? warn(selection, "The matrix lacks %zu of the labelled samples, such as '%s'.",
+                          absent, example)
+                   : BIOOPT_OK;
 }
 
 bioopt_status selection_add_warnings(bioopt_selection *selection, const gecko_job *job)
 {
     TRY(warn_of_estimate(selection, &job->study));
-    if (job->data.kind == VALUES_COUNTS) {
-        TRY(warn_of_depth(selection, job));
-    }
-    return warn_of_absent_samples(selection, job->labels, &job->study);
+    TRY(warn_of_confounding(selection, job));
+    TRY(warn_of_values(selection, job));
+    return warn_of_absent_samples(selection, job);
 }

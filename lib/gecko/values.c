@@ -40,10 +40,12 @@ static bool totals_are_fixed(const column_summary *columns, size_t samples)
     return true;
 }
 
-value_kind guess_value_kind(const column_summary *columns, size_t samples)
+value_guess guess_value_kind(const column_summary *columns, size_t samples, size_t features,
+                             bool sizes_given)
 {
     const float highest_logarithm = 64; /* of a count, in any base from 2 */
     const float highest_genotype = 2;
+    const size_t least_features_for_totals = 30;
     column_summary all = {0};
     for (size_t s = 0; s < samples; s++) {
         all.lowest = MIN(all.lowest, columns[s].lowest);
@@ -52,14 +54,19 @@ value_kind guess_value_kind(const column_summary *columns, size_t samples)
         all.fractional += columns[s].fractional;
     }
     if (all.lowest < 0) {
-        return VALUES_LOG;
+        return (value_guess){VALUES_LOG, false};
     }
     if (all.fractional > 0 && totals_are_fixed(columns, samples)) {
-        return VALUES_NORMALISED;
+        return (value_guess){VALUES_NORMALISED, false};
     }
-    /* Estimated counts, as from Salmon or RSEM, are fractional, but large or often whole. */
-    const bool often_whole = 2 * all.fractional <= all.nonzero && all.highest > highest_genotype;
-    return all.highest > highest_logarithm || often_whole ? VALUES_COUNTS : VALUES_LOG;
+    if (2 * all.fractional <= all.nonzero && all.highest > highest_genotype) {
+        return (value_guess){VALUES_COUNTS, false};
+    }
+    /* Estimated counts, as from Salmon or RSEM, may be mostly fractional. The total of a few
+     * measurements, though, is no depth, and dividing by it would spoil them all. */
+    const bool large = all.highest > highest_logarithm;
+    const bool has_depth = sizes_given || features >= least_features_for_totals;
+    return (value_guess){large && has_depth ? VALUES_COUNTS : VALUES_LOG, large};
 }
 
 bioopt_status settle_library_size(const column_summary *column, double *library_size)

@@ -47,7 +47,13 @@ typedef struct {
 /* Fills one summary for each of the table's samples. */
 void summarise_columns(const dense_rows *table, size_t samples, column_summary *columns);
 
-value_kind guess_value_kind(const column_summary *columns, size_t samples);
+typedef struct {
+    value_kind kind;
+    bool doubtful; /* large fractional values: estimated counts, intensities or measurements */
+} value_guess;
+
+value_guess guess_value_kind(const column_summary *columns, size_t samples, size_t features,
+                             bool sizes_given);
 
 /* Refuses a column that cannot be counts: one with a negative value, or with none above 0 and no
  * library size of its own (`library_size` is 0). Otherwise sets a missing size to the total. */

@@ -210,7 +210,9 @@ static bioopt_status assume_columns(sheet_parser *parser, first_rows preview)
     TRY(names_a_file(parser, last, word, &has_files));
     has_files = width == 3 ? has_files || strpbrk(last, "/.") : has_files && last[word] == ' ';
     if (!has_files && width != 2) {
-        return FAIL(BIOOPT_ERROR_INPUT, "no header names the columns 'sample' and 'class'");
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "no header names the columns 'sample' and 'class', so this is not a sheet "
+                    "(reads are listed in one, and a table of features is a matrix)");
     }
     parser->headerless = true;
     parser->column_count = has_files ? 3 : 2;

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum { BATCH_BASES = 1 << 18 };
 
@@ -155,22 +156,43 @@ static bioopt_status open_next_file(sample_feed *feed)
     return BIOOPT_OK;
 }
 
-/* A file whose reads do not say which mate they are is the second of a pair, if an earlier such
- * file starts with a read of the same name. */
+/* Whether two names are like "x_R1.fq" and "x_R2.fq", or "x_1.fq" and "x_2.fq". */
+static bool named_as_mates(const char *first, const char *second)
+{
+    size_t at = 0;
+    while (first[at] != '\0' && first[at] == second[at]) {
+        at++;
+    }
+    return at > 0 && strchr("Rr_.", first[at - 1]) && first[at] == '1' && second[at] == '2' &&
+           strcmp(first + at + 1, second + at + 1) == 0;
+}
+
+/* Two files whose reads do not say which mate they are, and that start with reads of the same name,
+ * are a pair or were renumbered. Only the files' names can tell which. */
 static bioopt_status find_mate(sample_feed *feed, const read_batch *first_reads)
 {
     const char *name = reads_first_name(feed->reads);
-    bool unmarked = feed->mate == BIOOPT_MATE_AUTO && name[0] != '\0';
+    bool unmarked = feed->plan->spec.stranded && feed->mate == BIOOPT_MATE_AUTO && name[0] != '\0';
     for (size_t i = 0; i < first_reads->count; i++) {
         unmarked &= !first_reads->reads[i].second_mate;
     }
-    if (unmarked) {
-        size_t index = 0;
-        TRY(names_add(&feed->first_names, name, &index));
-        feed->mate = feed->unpaired[index] ? BIOOPT_MATE_SECOND : BIOOPT_MATE_AUTO;
-        feed->unpaired[index] = !feed->unpaired[index];
+    if (!unmarked) {
+        return BIOOPT_OK;
     }
-    return BIOOPT_OK;
+    size_t index = 0;
+    TRY(names_add(&feed->first_names, name, &index));
+    const char *path = sample_of(feed)->files[feed->next_file - 1].from.name;
+    const char *earlier = feed->unpaired[index];
+    feed->unpaired[index] = earlier ? NULL : path;
+    feed->mate = earlier ? BIOOPT_MATE_SECOND : BIOOPT_MATE_AUTO;
+    if (!earlier || named_as_mates(earlier, path)) {
+        return BIOOPT_OK;
+    }
+    error_set(
+        "%s and %s start with the same read, '%.100s', so they may be a pair: say which files "
+        "are r1 and which are r2",
+        earlier, path, name);
+    return sheet_blame(feed->plan->sheet, feed->sample, BIOOPT_ERROR_INPUT);
 }
 
 static bioopt_status read_reads(sample_feed *feed, read_batch *batch)

@@ -30,7 +30,7 @@ typedef struct {
     bioopt_mate mate; /* of the open file */
     bool at_first_read;
     name_list first_names; /* of the files that may be first mates */
-    bool *unpaired;        /* for each of those names, whether its file still lacks a second */
+    const char **unpaired; /* for each of those names, its file if that still lacks a second */
     uint64_t closed_bytes;
     length_census lengths;
 } sample_feed;

@@ -29,7 +29,8 @@ static void wilson(double proportion, double trials, double *low, double *high)
 
 /* Each recall has its own Wilson interval. They are independent, so their distances to each end add
  * in quadrature (the MOVER interval). */
-static void summarise(const uint64_t *confusion, size_t classes, accuracy_figures *figures)
+static void summarise(const uint64_t *confusion, size_t classes, double design_effect,
+                      accuracy_figures *figures)
 {
     double right = 0;
     double recalls = 0;
@@ -46,7 +47,7 @@ static void summarise(const uint64_t *confusion, size_t classes, accuracy_figure
         const double recall = (double)confusion[c * classes + c] / (double)size;
         double low = 0;
         double high = 0;
-        wilson(recall, (double)size, &low, &high);
+        wilson(recall, (double)size / design_effect, &low, &high);
         right += (double)confusion[c * classes + c];
         recalls += recall;
         below = hypot(below, recall - low);
@@ -114,7 +115,8 @@ static double mean_auc(const double *scores, const uint32_t *truth, size_t sampl
 }
 
 bioopt_status measure_accuracy(const double *scores, const uint32_t *truth, size_t samples,
-                               size_t classes, uint64_t *confusion, accuracy_figures *figures)
+                               size_t classes, double design_effect, uint64_t *confusion,
+                               accuracy_figures *figures)
 {
     memset(confusion, 0, classes * classes * sizeof *confusion);
     for (size_t i = 0; i < samples; i++) {
@@ -123,7 +125,7 @@ bioopt_status measure_accuracy(const double *scores, const uint32_t *truth, size
         }
     }
     *figures = (accuracy_figures){0};
-    summarise(confusion, classes, figures);
+    summarise(confusion, classes, design_effect, figures);
     scored_sample *scratch = NULL;
     TRY(ALLOC(scratch, samples));
     figures->auc = mean_auc(scores, truth, samples, classes, scratch);

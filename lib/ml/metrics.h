@@ -21,7 +21,8 @@ typedef struct {
 size_t best_class(const double *scores, size_t classes);
 
 /* `scores` has a row of classes for each sample. Samples whose truth is LABEL_UNKNOWN are left out.
- * Fills confusion[true * classes + predicted]. */
+ * `design_effect` is 1 if the samples were called independently, and otherwise how many times
+ * larger the variance is. Fills confusion[true * classes + predicted]. */
 CHECKED bioopt_status measure_accuracy(const double *scores, const uint32_t *truth, size_t samples,
-                                       size_t classes, uint64_t *confusion,
+                                       size_t classes, double design_effect, uint64_t *confusion,
                                        accuracy_figures *figures);

@@ -8,8 +8,8 @@
 
 enum {
     SVM_MOST_LANES = 16,
-    SVM_KERNEL_WIDEST = 64, /* features; the work of a Newton step grows with their cube */
-    SVM_GROUP = 4           /* samples handled together, which hides the latency of their sums */
+    SVM_KERNEL_WIDEST = 128, /* features; the work of a Newton step grows with their cube */
+    SVM_GROUP = 4            /* samples handled together, which hides the latency of their sums */
 };
 
 /* What is the same in every lane. */

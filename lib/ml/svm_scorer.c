@@ -9,7 +9,8 @@ static const double usual_tolerance = 1e-6;
 static const double tight_tolerance = 1e-12;
 
 typedef struct {
-    char *memory; /* everything below points into this */
+    /* Everything below points into this. Each worker writes a cache line of its own. */
+    _Alignas(MEMORY_ALIGNMENT) char *memory;
     size_t size;
     svm_scratch scratch;
     const float **columns;
@@ -23,7 +24,8 @@ struct svm_scorer {
     size_t threads;
     worker *workers;
     atomic_uint_least64_t liblinear_sets;
-    const svm_request *requests; /* of the call in progress */
+    const svm_request *requests; /* these two are of the call in progress */
+    const bioopt_run *run;
 };
 
 static bioopt_status scorer_init(svm_scorer *scorer, svm_solver solver, size_t threads)
@@ -31,7 +33,7 @@ static bioopt_status scorer_init(svm_scorer *scorer, svm_solver solver, size_t t
     cpu_isa isa = ISA_BASELINE;
     TRY(cpu_choose_isa(&isa));
     TRY(liblinear_open(&scorer->careful));
-    TRY(ALLOC(scorer->workers, threads));
+    TRY(ALLOC_ALIGNED(scorer->workers, threads));
     scorer->solver = solver;
     scorer->kernel = CHOOSE_KERNEL(svm_kernel, isa);
     scorer->threads = threads;
@@ -203,6 +205,9 @@ static size_t batches(const svm_scorer *scorer, const svm_request *request)
 static bioopt_status score_task(void *context, size_t task, size_t worker_index)
 {
     svm_scorer *scorer = context;
+    if (scorer->run && run_cancelled(scorer->run)) {
+        return BIOOPT_OK;
+    }
     const svm_request *request = scorer->requests;
     for (; task >= batches(scorer, request); request++) {
         task -= batches(scorer, request);
@@ -211,12 +216,14 @@ static bioopt_status score_task(void *context, size_t task, size_t worker_index)
                        task * scorer->kernel->lanes);
 }
 
-bioopt_status svm_scorer_run(svm_scorer *scorer, const svm_request *requests, size_t count)
+bioopt_status svm_scorer_run(svm_scorer *scorer, const svm_request *requests, size_t count,
+                             const bioopt_run *run)
 {
     size_t tasks = 0;
     for (size_t i = 0; i < count; i++) {
         tasks += batches(scorer, &requests[i]);
     }
     scorer->requests = requests;
+    scorer->run = run;
     return parallel_for(scorer->threads, tasks, score_task, scorer);
 }

@@ -2,6 +2,7 @@
  * the sets over threads and vector lanes, and the scores depend on neither. */
 #pragma once
 
+#include "core/run.h"
 #include "ml/svm_kernel.h"
 
 typedef enum {
@@ -29,7 +30,9 @@ typedef struct svm_scorer svm_scorer;
 CHECKED bioopt_status svm_scorer_create(svm_solver solver, size_t threads, svm_scorer **scorer);
 void svm_scorer_destroy(svm_scorer *scorer);
 
-CHECKED bioopt_status svm_scorer_run(svm_scorer *scorer, const svm_request *requests, size_t count);
+/* If `run` is not NULL and is cancelled, this returns early and the scores mean nothing. */
+CHECKED bioopt_status svm_scorer_run(svm_scorer *scorer, const svm_request *requests, size_t count,
+                                     const bioopt_run *run);
 
 /* How many sets have gone to liblinear so far. */
 uint64_t svm_scorer_liblinear_sets(const svm_scorer *scorer);

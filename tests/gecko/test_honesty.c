@@ -117,6 +117,46 @@ static void the_estimate_matches_new_samples(void **state)
     study_table_clear(&fresh);
 }
 
+/* The interval should miss chance in 5% of studies. */
+static void the_interval_of_cross_validation_covers_chance(void **state)
+{
+    (void)state;
+    enum { STUDIES = 300 };
+    double missed = 0;
+    for (uint64_t seed = 0; seed < STUDIES; seed++) {
+        study_table table = table_of_noise(400, 40, 2, seed);
+        for (size_t i = 13; seed % 2 && i < table.samples; i += 2) {
+            assert_ok(bioopt_sheet_set(table.labels, sample_name(i), "class", "c0"));
+        }
+        bioopt_selection *selection =
+            select_in_table(&table, "size=3 generations=8 final_splits=10");
+        bioopt_prediction *held_out = NULL;
+        double low = 0;
+        double high = 0;
+        assert_ok(bioopt_selection_held_out(selection, &held_out));
+        assert_ok(bioopt_prediction_accuracy(held_out, NULL, NULL, &low, &high, NULL));
+        missed += low > 0.5 || high < 0.5;
+        bioopt_prediction_destroy(held_out);
+        bioopt_selection_destroy(selection);
+        study_table_clear(&table);
+    }
+    print_message("missed %.3f\n", missed / STUDIES);
+    assert_between(missed / STUDIES, 0.01, 0.08);
+}
+
+static void depth_that_cannot_be_corrected_is_named(void **state)
+{
+    (void)state;
+    study_table table = counts_differing_in_depth(1);
+    for (size_t cell = 0; cell < table.features * table.samples; cell++) {
+        table.values[cell] = log2(1 + table.values[cell] / (cell % 2 ? 1 : 0.1));
+    }
+    bioopt_selection *selection = select_in_table(&table, "generations=1");
+    assert_true(report_says(selection, "far more zeros"));
+    bioopt_selection_destroy(selection);
+    study_table_clear(&table);
+}
+
 static size_t held_out_count(size_t samples, const char *settings, const char *words)
 {
     study_table table = table_of_noise(20, samples, 2, 1);
@@ -159,6 +199,8 @@ int main(void)
         cmocka_unit_test(classes_that_differ_only_in_depth_give_chance_accuracy),
         cmocka_unit_test(labels_of_a_named_test_set_cannot_change_the_model),
         cmocka_unit_test(the_estimate_matches_new_samples),
+        cmocka_unit_test(the_interval_of_cross_validation_covers_chance),
+        cmocka_unit_test(depth_that_cannot_be_corrected_is_named),
         cmocka_unit_test(each_method_holds_out_what_it_says),
         cmocka_unit_test(too_few_samples_are_said_to_be_so),
     };

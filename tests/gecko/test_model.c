@@ -59,6 +59,62 @@ static void the_kind_of_values_is_recognised(void **state)
     study_table_clear(&table);
 }
 
+static void a_few_measurements_are_not_taken_for_counts(void **state)
+{
+    (void)state;
+    study_table table = table_of_noise(12, SAMPLES, 2, 1);
+    table_plant(&table, 0, 1, 6);
+    for (size_t cell = 0; cell < table.features * SAMPLES; cell++) {
+        table.values[cell] =
+            cell < SAMPLES ? 100 + table.values[cell] : 100 * exp(table.values[cell]);
+    }
+    assert_read_as(&table, "taken as measurements");
+    study_table_clear(&table);
+}
+
+static void a_table_on_another_scale_is_refused_or_flagged(void **state)
+{
+    (void)state;
+    study_table counts = fractional_counts(1);
+    study_table logs = table_of_noise(FEATURES, SAMPLES, 2, 1);
+    for (size_t cell = 0; cell < FEATURES * SAMPLES; cell++) {
+        counts.values[cell] = round(counts.values[cell]);
+        logs.values[cell] = 10 + 0.5 * logs.values[cell];
+    }
+    bioopt_model *model = train_on(&logs, "size=2 generations=1");
+    bioopt_prediction *prediction = NULL;
+    assert_fails(try_predict(model, NULL, table_matrix(&counts), "", &prediction),
+                 BIOOPT_ERROR_INPUT, "look like values=counts");
+    for (size_t cell = 0; cell < FEATURES * SAMPLES; cell += SAMPLES) {
+        logs.values[cell] *= log(2);
+    }
+    assert_ok(try_predict(model, NULL, table_matrix(&logs), "", &prediction));
+    for (size_t i = 0; i < SAMPLES; i++) {
+        uint32_t unusual = 0;
+        assert_ok(bioopt_prediction_sample(prediction, i, NULL, NULL, &unusual, NULL));
+        assert_int_equal(unusual & BIOOPT_UNUSUAL_CONTENT, i == 0 ? BIOOPT_UNUSUAL_CONTENT : 0);
+    }
+    bioopt_prediction_destroy(prediction);
+    bioopt_model_destroy(model);
+    study_table_clear(&counts);
+    study_table_clear(&logs);
+}
+
+static void samples_without_a_class_can_be_left_out(void **state)
+{
+    (void)state;
+    study_table table = fractional_counts(1);
+    for (size_t i = 0; i < 10; i++) {
+        assert_ok(bioopt_sheet_set(table.labels, sample_name(i), "class", NULL));
+        table_row(&table, 0)[i] = 0;
+    }
+    bioopt_selection *selection = select_in_table(&table, "size=1 generations=3 labelled_only=yes");
+    assert_true(report_says(selection, "selected on 20 samples"));
+    assert_near(held_out_accuracy(selection), 1, 0);
+    bioopt_selection_destroy(selection);
+    study_table_clear(&table);
+}
+
 static void a_saved_model_scores_a_lone_sample_as_in_a_cohort(void **state)
 {
     (void)state;
@@ -263,6 +319,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_kind_of_values_is_recognised),
+        cmocka_unit_test(a_few_measurements_are_not_taken_for_counts),
+        cmocka_unit_test(a_table_on_another_scale_is_refused_or_flagged),
+        cmocka_unit_test(samples_without_a_class_can_be_left_out),
         cmocka_unit_test(a_saved_model_scores_a_lone_sample_as_in_a_cohort),
         cmocka_unit_test(a_table_of_some_features_needs_library_sizes),
         cmocka_unit_test(features_are_matched_by_name),

@@ -114,12 +114,20 @@ static void second_mates_are_reverse_complemented_when_stranded(void **state)
     const char *settings = "k=3 stranded=true";
     const char *paired = "AAC\t2\n";
     assert_dump(count(SHEET("s", ">r/1\nAAC\n>r/2\nGTT\n"), settings), paired);
-    assert_dump(count(SHEET("s", ">r\nAAC\n", "s", ">r\nGTT\n"), settings), paired);
+    assert_refused(SHEET("s", ">r\nAAC\n", "s", ">r\nGTT\n"), settings, "may be a pair");
     assert_dump(count(SHEET("s", ">r 2:N:0:1\nGTT\n", "s", ">r 1:N:0:1\nAAC\n"), settings), paired);
     assert_dump(count(SHEET("s", ">r\nAAC\n", "s", ">q\nGTT\n"), settings), "AAC\t1\nGTT\t1\n");
 
     bioopt_sheet *sheet = SHEET("s", ">r\nAAC\n");
     assert_ok(bioopt_sheet_add_bytes(sheet, "s", ">q\nGTT\n", 7, BIOOPT_MATE_SECOND));
+    assert_dump(count(sheet, settings), paired);
+
+    assert_ok(bioopt_sheet_create(&sheet));
+    assert_ok(bioopt_sheet_add_sample(sheet, "s", NULL));
+    assert_ok(
+        bioopt_sheet_add_file(sheet, "s", scratch_text("s_R1.fa", ">r\nAAC\n"), BIOOPT_MATE_AUTO));
+    assert_ok(
+        bioopt_sheet_add_file(sheet, "s", scratch_text("s_R2.fa", ">r\nGTT\n"), BIOOPT_MATE_AUTO));
     assert_dump(count(sheet, settings), paired);
 }
 

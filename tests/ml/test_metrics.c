@@ -21,7 +21,7 @@ static accuracy_figures figures_for(const size_t sizes[2], const size_t right[2]
         }
     }
     accuracy_figures figures;
-    assert_ok(measure_accuracy(scores, truth, count, 2, confusion, &figures));
+    assert_ok(measure_accuracy(scores, truth, count, 2, 1, confusion, &figures));
     return figures;
 }
 
@@ -82,7 +82,7 @@ static void auc_counts_pairs_and_skips_unlabelled_samples(void **state)
     }
     uint64_t confusion[4];
     accuracy_figures figures;
-    assert_ok(measure_accuracy(scores, truth, MOST, 2, confusion, &figures));
+    assert_ok(measure_accuracy(scores, truth, MOST, 2, 1, confusion, &figures));
     assert_int_equal(figures.labelled, 200);
     assert_near(figures.auc, wins / (100 * 100), 1e-12);
 }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SETS = 21, SPLITS = 3, CANDIDATES = 80, MOST_WEIGHTS = 512 };
+enum { SETS = 21, SPLITS = 3, CANDIDATES = 80, MOST_WEIGHTS = 256 };
 
 typedef enum {
     ORDINARY,
@@ -109,7 +109,7 @@ static uint64_t score(problem *self, svm_solver solver, const char *isa, size_t 
     svm_scorer *scorer = NULL;
     setenv("BIOOPT_ISA", isa, 1);
     assert_ok(svm_scorer_create(solver, threads, &scorer));
-    assert_ok(svm_scorer_run(scorer, &self->request, 1));
+    assert_ok(svm_scorer_run(scorer, &self->request, 1, NULL));
     const uint64_t handed_over = svm_scorer_liblinear_sets(scorer);
     svm_scorer_destroy(scorer);
     return handed_over;
