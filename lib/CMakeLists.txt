@@ -26,7 +26,7 @@ function(bioopt_kernels)
   endforeach()
 endfunction()
 
-foreach(module core io ml kmer gecko)
+foreach(module core io ml env kmer learn gecko assembly hp msa)
   add_subdirectory(${module})
 endforeach()
 

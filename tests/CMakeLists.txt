@@ -14,6 +14,6 @@ function(bioopt_tests)
   endforeach()
 endfunction()
 
-foreach(module core io ml kmer gecko project)
+foreach(module core io ml env kmer learn gecko assembly hp msa project)
   add_subdirectory(${module})
 endforeach()

@@ -2,9 +2,13 @@
 #ifndef BIOOPT_BIOOPT_H
 #define BIOOPT_BIOOPT_H
 
+#include <bioopt/batch.h>
+#include <bioopt/builder.h>
 #include <bioopt/core.h>
 #include <bioopt/count.h>
+#include <bioopt/env.h>
 #include <bioopt/gecko.h>
+#include <bioopt/learn.h>
 #include <bioopt/matrix.h>
 #include <bioopt/model.h>
 #include <bioopt/options.h>

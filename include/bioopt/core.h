@@ -37,9 +37,11 @@ enum {
     BIOOPT_ERROR_INPUT = 3,    /* malformed or unsuitable data */
     BIOOPT_ERROR_FILE = 4,     /* the system could not open, read or write a file */
     BIOOPT_ERROR_MEMORY = 5,
-    BIOOPT_ERROR_LIMIT = 6,   /* input beyond a stated limit */
-    BIOOPT_ERROR_STATE = 7,   /* a call too early or too late, such as for an unfinished result */
-    BIOOPT_ERROR_INTERNAL = 8 /* a fault of the library or of a dependency */
+    BIOOPT_ERROR_LIMIT = 6,    /* input beyond a stated limit */
+    BIOOPT_ERROR_STATE = 7,    /* a call too early or too late, such as for an unfinished result */
+    BIOOPT_ERROR_INTERNAL = 8, /* a fault of the library or of a dependency */
+    BIOOPT_ERROR_ACTION = 9,   /* an action that the environment does not allow now */
+    BIOOPT_ERROR_CALLBACK = 10 /* a callback of the caller's failed */
 };
 
 /* The version of the library that is running, which may be newer than BIOOPT_VERSION. */

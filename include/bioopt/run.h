@@ -21,7 +21,8 @@ enum {
     BIOOPT_STOP_BUDGET = 2,
     BIOOPT_STOP_TIME_LIMIT = 3,
     BIOOPT_STOP_TARGET = 4,
-    BIOOPT_STOP_CANCELLED = 5
+    BIOOPT_STOP_CANCELLED = 5,
+    BIOOPT_STOP_TABLE_FULL = 6 /* going on would need more than the option `memory` allows */
 };
 
 /* Called on the thread that drives the run, at most ten times a second, and at each new stage.
@@ -34,11 +35,17 @@ BIOOPT_API void bioopt_run_destroy(bioopt_run *run);
 BIOOPT_CHECKED bioopt_status bioopt_run_set_progress(bioopt_run *run, bioopt_progress_fn progress,
                                                      void *user);
 
-/* Works until the run stops. After a failure, the run can only be destroyed. */
+/* Works until the run stops. After BIOOPT_ERROR_CALLBACK it keeps its best so far and may be driven
+ * again. After any other failure it can only be destroyed. */
 BIOOPT_CHECKED bioopt_status bioopt_run_finish(bioopt_run *run);
 
 /* Works for about `seconds`, and at least one round. `stop` says whether more is left. */
 BIOOPT_CHECKED bioopt_status bioopt_run_advance(bioopt_run *run, double seconds, bioopt_stop *stop);
+
+/* Lets a search go on from where it stopped, for `amount` more of one budget: "time_limit", or
+ * another of its options such as "episodes" or "generations". This replaces its budgets, and takes
+ * back a cancellation and a target that was met. */
+BIOOPT_CHECKED bioopt_status bioopt_run_extend(bioopt_run *run, const char *budget, double amount);
 
 /* Asks the run to stop soon. Any thread may call this at any time, and so may a signal handler. */
 BIOOPT_API void bioopt_run_cancel(bioopt_run *run);

@@ -9,7 +9,9 @@
 
 typedef struct {
     const option_spec *spec;
-    char *given; /* valid text, or NULL */
+    char *given;          /* valid text, or NULL */
+    const char *fallback; /* these two start as the spec's, and follow suggestions */
+    const char *paper;
 } option_entry;
 
 struct bioopt_options {
@@ -54,6 +56,22 @@ static bool in_range(const char *range, double number)
            !(text_to_real(dots + 2, &bound) && number > bound);
 }
 
+/* Units are powers of 1024, and may end in B or iB. */
+static bool interpret_bytes(const char *text, int64_t *bytes)
+{
+    const size_t digits = strspn(text, "0123456789.");
+    const int64_t unit = find_choice("b|k|m|g|t|b|kb|mb|gb|tb|b|kib|mib|gib|tib", text + digits);
+    char number[WORD_SIZE];
+    double amount = 0;
+    if (text_format(number, sizeof number, "%.*s", (int)digits, text) >= sizeof number ||
+        !text_to_real(number, &amount) || (unit < 0 && text[digits] != '\0')) {
+        return false;
+    }
+    amount = ldexp(amount, unit < 0 ? 0 : 10 * (int)(unit % 5));
+    *bytes = amount < 0x1p62 ? (int64_t)amount : 0;
+    return *bytes > 0;
+}
+
 /* Fills in the numbers of a value from its text. False if the text is not allowed. */
 static bool interpret(option_value *value)
 {
@@ -66,6 +84,8 @@ static bool interpret(option_value *value)
         return text_to_int(value->text, &value->whole) && in_range(range, (double)value->whole);
     case OPTION_REAL:
         return text_to_real(value->text, &value->real) && in_range(range, value->real);
+    case OPTION_BYTES:
+        return interpret_bytes(value->text, &value->whole);
     case OPTION_CHOICE:
         value->whole = find_choice(range, value->text);
         return value->whole >= 0;
@@ -76,7 +96,8 @@ static bool interpret(option_value *value)
 
 static bioopt_status check_value(const option_spec *spec, const char *text)
 {
-    static const char *const wanted[] = {"true or false", "a whole number", "a number", "one of"};
+    static const char *const wanted[] = {"true or false", "a whole number", "a number",
+                                         "a size such as 512M or 2G", "one of"};
     option_value value = {.spec = spec, .text = text};
     if (interpret(&value)) {
         return BIOOPT_OK;
@@ -113,12 +134,12 @@ static bioopt_status refuse_name(const bioopt_options *options, const char *name
 static const char *text_in_force(const bioopt_options *options, const option_spec *spec)
 {
     const option_entry *entry = find_entry(options, spec->name);
-    if (entry && entry->given) {
-        return entry->given;
+    if (!entry || entry->given) {
+        return entry ? entry->given : spec->fallback;
     }
-    const option_entry *preset = spec->paper ? find_entry(options, "preset") : NULL;
+    const option_entry *preset = entry->paper ? find_entry(options, "preset") : NULL;
     const bool paper = preset && preset->given && text_same_name(preset->given, "paper");
-    return paper ? spec->paper : spec->fallback;
+    return paper ? entry->paper : entry->fallback;
 }
 
 static option_value value_in_force(const bioopt_options *options, const option_spec *spec)
@@ -137,6 +158,7 @@ static void store(option_value value, void *field)
         *(bool *)field = value.whole != 0;
         break;
     case OPTION_INT:
+    case OPTION_BYTES:
         *(int64_t *)field = value.whole;
         break;
     case OPTION_REAL:
@@ -168,7 +190,7 @@ bioopt_status options_read(const bioopt_options *options, const option_group *gr
     return BIOOPT_OK;
 }
 
-static bioopt_status fill(bioopt_options *options, const bioopt_options *source)
+static bioopt_status list_defaults(bioopt_options *options)
 {
     size_t count = 0;
     for (const option_group *const *group = options->groups; *group; group++) {
@@ -177,12 +199,21 @@ static bioopt_status fill(bioopt_options *options, const bioopt_options *source)
     TRY(ALLOC(options->entries, count));
     for (const option_group *const *group = options->groups; *group; group++) {
         for (size_t i = 0; i < (*group)->count; i++) {
-            const char *given = source ? source->entries[options->count].given : NULL;
-            option_entry *entry = &options->entries[options->count++];
-            entry->spec = &(*group)->specs[i];
-            if (given) {
-                TRY(COPY_STRING(entry->given, given));
-            }
+            const option_spec *spec = &(*group)->specs[i];
+            options->entries[options->count++] =
+                (option_entry){spec, NULL, spec->fallback, spec->paper};
+        }
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status fill(bioopt_options *options, const bioopt_options *source)
+{
+    TRY(list_defaults(options));
+    for (size_t i = 0; source && i < options->count; i++) {
+        options->entries[i] = source->entries[i];
+        if (source->entries[i].given) {
+            TRY(COPY_STRING(options->entries[i].given, source->entries[i].given));
         }
     }
     return BIOOPT_OK;
@@ -208,6 +239,18 @@ bioopt_status options_copy(const bioopt_options *given, const option_group *cons
 bioopt_status options_create(const option_group *const *groups, bioopt_options **options)
 {
     return options_copy(NULL, groups, options);
+}
+
+void options_suggest(bioopt_options *options, option_suggestion suggestion)
+{
+    option_entry *entry = find_entry(options, suggestion.name);
+    entry->fallback = suggestion.value ? suggestion.value : entry->fallback;
+    entry->paper = suggestion.paper ? suggestion.paper : entry->paper;
+}
+
+bioopt_status options_clone(const bioopt_options *source, bioopt_options **options)
+{
+    return options_copy(source, source->groups, options);
 }
 
 bool options_given(const bioopt_options *options, const char *name)
@@ -291,7 +334,7 @@ bioopt_status bioopt_options_count(const bioopt_options *options, size_t *count)
 bioopt_status bioopt_options_describe(const bioopt_options *options, size_t index,
                                       bioopt_option_field field, const char **text)
 {
-    static const char *const type_names[] = {"flag", "int", "real", "choice", "text"};
+    static const char *const type_names[] = {"flag", "int", "real", "bytes", "choice", "text"};
     REQUIRE(options && text && index < options->count);
     const option_spec *spec = options->entries[index].spec;
     const char *const fields[] = {

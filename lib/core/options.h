@@ -14,6 +14,7 @@ typedef enum {
     OPTION_FLAG,   /* bool */
     OPTION_INT,    /* int64_t; 0 */
     OPTION_REAL,   /* double; NaN */
+    OPTION_BYTES,  /* int64_t, from text such as "512M" or "2G"; 0 */
     OPTION_CHOICE, /* an enum, numbered as in the range */
     OPTION_TEXT,   /* const char *, borrowed from the options; NULL */
 } option_type;
@@ -43,9 +44,22 @@ CHECKED bioopt_status options_create(const option_group *const *groups, bioopt_o
 CHECKED bioopt_status options_copy(const bioopt_options *given, const option_group *const *groups,
                                    bioopt_options **options);
 
+CHECKED bioopt_status options_clone(const bioopt_options *source, bioopt_options **options);
+
 /* Fills a group's struct with the values in force. `options` may be NULL, for the defaults. */
 CHECKED bioopt_status options_read(const bioopt_options *options, const option_group *group,
                                    void *config);
+
+/* Another default for an option, from something that knows the case at hand. Either value may be
+ * NULL. The text is static. */
+typedef struct {
+    const char *name;
+    const char *value;
+    const char *paper;
+} option_suggestion;
+
+/* A later suggestion overrides an earlier one. */
+void options_suggest(bioopt_options *options, option_suggestion suggestion);
 
 /* Whether the caller set this option, rather than leaving it to the default or the preset. */
 bool options_given(const bioopt_options *options, const char *name);
@@ -54,7 +68,7 @@ bool options_given(const bioopt_options *options, const char *name);
 typedef struct {
     const option_spec *spec;
     const char *text; /* NULL if there is no value */
-    int64_t whole;    /* of a flag, an int or a choice */
+    int64_t whole;    /* of any type but a real and text */
     double real;
 } option_value;
 

@@ -46,6 +46,7 @@ bioopt_status run_read_limits(const bioopt_options *options,
                               const char *const counters[RUN_COUNTERS], run_limits *limits)
 {
     TRY(options_read(options, &search_options, limits));
+    limits->counters = counters;
     bool any_given = options_given(options, "time_limit");
     for (size_t i = 0; i < RUN_COUNTERS; i++) {
         any_given |= options_given(options, counters[i]);
@@ -132,17 +133,39 @@ static double fraction_done(const bioopt_run *run)
 }
 
 /* Comparisons with NaN are false, so a limit that is not set never stops a run. */
+static bool target_met(const run_limits *limits, double best)
+{
+    return limits->minimise ? best <= limits->target : best >= limits->target;
+}
+
+static bool budget_spent(const run_limits *limits, const run_report *report)
+{
+    bool spent = false;
+    for (size_t i = 0; i < RUN_COUNTERS; i++) {
+        spent |= limits->work[i] > 0 && report->work[i] >= limits->work[i];
+    }
+    return spent && !isnan(report->best);
+}
+
+bool run_limit_reached(const bioopt_run *run, const run_report *report)
+{
+    return budget_spent(&run->limits, report) || target_met(&run->limits, report->best);
+}
+
 static bioopt_stop reason_to_stop(const bioopt_run *run)
 {
     const run_limits *limits = &run->limits;
     const double best = run->report.best;
-    if (limits->minimise ? best <= limits->target : best >= limits->target) {
+    if (target_met(limits, best)) {
         return BIOOPT_STOP_TARGET;
     }
     if (run->report.complete) {
         return BIOOPT_STOP_COMPLETE;
     }
-    if (!isnan(best) && work_spent(run) >= 1) {
+    if (run->report.table_full) {
+        return BIOOPT_STOP_TABLE_FULL;
+    }
+    if (budget_spent(limits, &run->report)) {
         return BIOOPT_STOP_BUDGET;
     }
     if (!isnan(best) && run->search_seconds >= limits->time_limit) {
@@ -170,7 +193,7 @@ static bioopt_status do_round(bioopt_run *run)
     const double start = run_clock();
     if (!run_cancelled(run)) {
         const bioopt_status status = run->kind->round(run->job, run, &run->report);
-        run->failed = status != BIOOPT_OK;
+        run->failed = status != BIOOPT_OK && status != BIOOPT_ERROR_CALLBACK;
         TRY(status);
     }
     const double elapsed = run_clock() - start;
@@ -215,6 +238,29 @@ bioopt_status bioopt_run_finish(bioopt_run *run)
     return bioopt_run_advance(run, INFINITY, NULL);
 }
 
+bioopt_status bioopt_run_extend(bioopt_run *run, const char *budget, double amount)
+{
+    REQUIRE(run && run->limits.counters && budget && amount > 0 && amount < 0x1p62);
+    TRY(refuse_failed(run));
+    run_limits limits = run->limits;
+    bool known = text_same_name(budget, "time_limit");
+    limits.time_limit = known ? run->search_seconds + amount : NAN;
+    for (size_t i = 0; i < RUN_COUNTERS; i++) {
+        const bool named = text_same_name(budget, limits.counters[i]);
+        limits.work[i] = named ? run->report.work[i] + (uint64_t)ceil(amount) : 0;
+        known |= named;
+    }
+    if (!known) {
+        return FAIL(BIOOPT_ERROR_OPTION, "there is no budget %s; there are %s, %s and time_limit",
+                    budget, limits.counters[0], limits.counters[1]);
+    }
+    limits.target = target_met(&limits, run->report.best) ? NAN : limits.target;
+    run->limits = limits;
+    atomic_store(&run->cancelled, false);
+    run->stop = reason_to_stop(run);
+    return BIOOPT_OK;
+}
+
 void bioopt_run_cancel(bioopt_run *run)
 {
     if (run) {
@@ -252,7 +298,7 @@ void bioopt_run_destroy(bioopt_run *run)
 
 const char *bioopt_stop_name(bioopt_stop stop)
 {
-    static const char *const names[] = {"none",       "complete", "budget",
-                                        "time_limit", "target",   "cancelled"};
+    static const char *const names[] = {"none",   "complete",  "budget",    "time_limit",
+                                        "target", "cancelled", "table_full"};
     return stop >= 0 && (size_t)stop < LENGTH(names) ? names[stop] : "unknown";
 }

@@ -16,12 +16,14 @@ typedef struct {
     double best;       /* NaN until there is an answer. Budgets and the clock apply from then on. */
     uint64_t work[RUN_COUNTERS];
     bool complete;
+    bool table_full;
 } run_report;
 
 typedef struct {
     const char *name; /* what the run does, for messages: "count k-mers" */
-    /* A round should take from about 0.1 ms to 0.1 s, and must not depend on the clock. A longer
-     * one polls run_cancelled(), and may then return BIOOPT_OK with its work unfinished. */
+    /* A round should take from about 0.1 ms to 0.1 s, and the answer must not depend on its length.
+     * A longer one polls run_cancelled(), and may then return BIOOPT_OK with its work unfinished.
+     */
     bioopt_status (*round)(void *job, const bioopt_run *run, run_report *report);
     void (*destroy)(void *job); /* must accept a job whose construction stopped halfway */
 } run_kind;
@@ -32,6 +34,7 @@ typedef struct {
     double target;               /* NaN for none */
     bool minimise;               /* whether a lower `best` is better */
     uint64_t work[RUN_COUNTERS]; /* 0 for none */
+    const char *const *counters; /* static: the names of those budgets */
 } run_limits;
 
 /* The options `seed`, `time_limit` and `target`, which fill a run_limits. */
@@ -49,6 +52,10 @@ CHECKED bioopt_status run_create(const run_kind *kind, void *job, bioopt_status 
 
 /* The job of a run that is of this kind and has an answer: it is complete, or has a best so far. */
 CHECKED bioopt_status run_answer(const bioopt_run *run, const run_kind *kind, const void **job);
+
+/* Whether a budget of work, or the target, is met by what `report` says now. A job that asks
+ * between the parts of a round can stop exactly there. */
+bool run_limit_reached(const bioopt_run *run, const run_report *report);
 
 /* Any thread may ask. */
 bool run_cancelled(const bioopt_run *run);

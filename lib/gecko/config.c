@@ -153,8 +153,3 @@ void gecko_config_clear(gecko_config *config)
     bioopt_options_destroy(config->options);
     *config = (gecko_config){0};
 }
-
-bioopt_status gecko_options_copy(const gecko_config *config, bioopt_options **options)
-{
-    return options_copy(config->options, groups, options);
-}

@@ -66,6 +66,3 @@ typedef struct {
 
 CHECKED bioopt_status gecko_config_init(gecko_config *config, const bioopt_options *options);
 void gecko_config_clear(gecko_config *config);
-
-/* A copy that can outlive the config. */
-CHECKED bioopt_status gecko_options_copy(const gecko_config *config, bioopt_options **options);

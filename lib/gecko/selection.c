@@ -132,7 +132,7 @@ static bioopt_status record_facts(bioopt_selection *result, const gecko_job *job
     result->candidates = job->searches[0].pool.count;
     result->method = job->study.method;
     result->folds = job->study.selections - 1;
-    return gecko_options_copy(&job->config, &result->options);
+    return options_clone(job->config.options, &result->options);
 }
 
 static bioopt_status build(builder *self, const bioopt_run *run)

@@ -85,23 +85,32 @@ void json_put_names(json_writer *json, const char *key, const name_list *names)
     json_close(json);
 }
 
+void json_put_option(json_writer *json, option_value value)
+{
+    const option_type type = value.text ? value.spec->type : OPTION_TEXT;
+    if (type == OPTION_FLAG) {
+        json_put_flag(json, value.spec->name, value.whole != 0);
+    } else if (type == OPTION_INT || type == OPTION_BYTES) {
+        json_put_int(json, value.spec->name, value.whole);
+    } else if (type == OPTION_REAL) {
+        json_put_real(json, value.spec->name, value.real);
+    } else {
+        json_put_text(json, value.spec->name, value.text);
+    }
+}
+
 void json_put_options(json_writer *json, const char *key, const bioopt_options *options)
 {
     json_open_object(json, key);
     for (size_t i = 0; i < options_size(options); i++) {
-        const option_value value = options_at(options, i);
-        const option_type type = value.text ? value.spec->type : OPTION_TEXT;
-        if (type == OPTION_FLAG) {
-            json_put_flag(json, value.spec->name, value.whole != 0);
-        } else if (type == OPTION_INT) {
-            json_put_int(json, value.spec->name, value.whole);
-        } else if (type == OPTION_REAL) {
-            json_put_real(json, value.spec->name, value.real);
-        } else {
-            json_put_text(json, value.spec->name, value.text);
-        }
+        json_put_option(json, options_at(options, i));
     }
     json_close(json);
+}
+
+void json_fail(json_writer *json, bioopt_status status)
+{
+    json->status = json->status == BIOOPT_OK ? status : json->status;
 }
 
 static void open_inside(json_writer *json, const char *key, json_t *container)

@@ -13,7 +13,7 @@ enum { JSON_READABLE = 10, JSON_EXACT = 17 };
 
 typedef struct json_t json_node;
 
-typedef struct {
+typedef struct json_writer {
     json_node *open[JSON_DEEPEST]; /* the root object, and what is open inside it */
     size_t depth;
     bioopt_status status;
@@ -30,10 +30,14 @@ void json_put_real(json_writer *json, const char *key, double value);
 void json_put_reals(json_writer *json, const char *key, const double *values, size_t count);
 void json_put_flag(json_writer *json, const char *key, bool value);
 void json_put_names(json_writer *json, const char *key, const name_list *names);
+void json_put_option(json_writer *json, option_value value);
 void json_put_options(json_writer *json, const char *key, const bioopt_options *options);
 void json_open_object(json_writer *json, const char *key);
 void json_open_array(json_writer *json, const char *key);
 void json_close(json_writer *json);
+
+/* Fails the writer with `status`, if that is a failure and the first. */
+void json_fail(json_writer *json, bioopt_status status);
 
 /* Appends the document and a newline to `text`, and frees the writer. */
 CHECKED bioopt_status json_end_writing(json_writer *json, int digits, bioopt_buffer *text);

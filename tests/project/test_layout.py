@@ -11,7 +11,7 @@ MAY_USE = {
     "core": [],
     "io": ["core"],
     "ml": ["core", "io"],
-    "env": ["core"],
+    "env": ["io"],
     "kmer": ["core", "io"],
     "learn": ["env", "ml"],
     "gecko": ["kmer", "ml"],

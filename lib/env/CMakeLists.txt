@@ -1,0 +1,1 @@
+bioopt_sources(batch.c builder.c custom.c env.c episode.c)

@@ -1,0 +1,3 @@
+bioopt_sources(curve.c exploration.c job.c learning.c lesson.c policy.c policy_file.c)
+bioopt_sources(greedy.c random.c)
+bioopt_sources(q_agent.c q_compact.c q_exact.c q_table.c qlearning.c)
