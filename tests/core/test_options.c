@@ -154,6 +154,41 @@ static void any_allocation_may_fail(void **state)
     fail_each_allocation(copy_and_set, *state);
 }
 
+static void a_suggestion_is_a_default(void **state)
+{
+    options_suggest(*state, (option_suggestion){"word_size", "12", NULL});
+    options_suggest(*state, (option_suggestion){"rate", NULL, "0.5"});
+    assert_int_equal(in_force(*state).word_size, 12);
+    assert_true(isnan(in_force(*state).rate));
+    set_options(*state, "preset=paper");
+    assert_int_equal(in_force(*state).word_size, 20);
+    assert_near(in_force(*state).rate, 0.5, 0);
+    set_options(*state, "word_size=7");
+    assert_int_equal(in_force(*state).word_size, 7);
+}
+
+static void sizes_have_units(void **state)
+{
+    (void)state;
+    static const option_spec spec = {"memory", OPTION_BYTES, 0, "2G", .help = "A size."};
+    static const option_group sizes = {&spec, 1};
+    static const option_group *const only[] = {&sizes, NULL};
+    static const char *const good[] = {"1572864", "1536k", "1.5M", "1.5MiB", "1.5mb"};
+    static const char *const bad[] = {"", "G", "0", "-1G", "2X", "1e99", "9999999999T"};
+    bioopt_options *options = NULL;
+    assert_ok(options_create(only, &options));
+    for (size_t i = 0; i < LENGTH(good); i++) {
+        int64_t bytes = 0;
+        assert_ok(bioopt_options_set(options, "memory", good[i]));
+        assert_ok(options_read(options, &sizes, &bytes));
+        assert_int_equal(bytes, 1572864);
+    }
+    for (size_t i = 0; i < LENGTH(bad); i++) {
+        assert_fails(bioopt_options_set(options, "memory", bad[i]), BIOOPT_ERROR_OPTION, "a size");
+    }
+    bioopt_options_destroy(options);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +199,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_bad_value_is_refused_and_changes_nothing, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(the_table_can_be_listed, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_suggestion_is_a_default, set_up, tear_down),
+        cmocka_unit_test(sizes_have_units),
         cmocka_unit_test_setup_teardown(a_copy_stands_alone, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_options_of_another_component_are_refused, set_up,
                                         tear_down),

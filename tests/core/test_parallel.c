@@ -107,9 +107,46 @@ static void zero_threads_means_the_cpus_that_the_process_may_use(void **state)
     bioopt_options_destroy(options);
 }
 
+typedef struct {
+    size_t threads;
+    atomic_size_t sum;
+} crew_job;
+
+static bioopt_status add_task(void *context, size_t task, size_t worker)
+{
+    crew_job *job = context;
+    job->sum += task;
+    return worker < job->threads ? BIOOPT_OK : FAIL(BIOOPT_ERROR_INTERNAL, "worker %zu", worker);
+}
+
+static bioopt_status nested_task(void *context, size_t task, size_t worker)
+{
+    (void)task;
+    (void)worker;
+    return parallel_for(2, 10, add_task, context);
+}
+
+static void a_crew_serves_loops_of_any_width(void **state)
+{
+    (void)state;
+    parallel_crew crew;
+    parallel_crew_open(&crew);
+    for (size_t loop = 0; loop < 500; loop++) {
+        crew_job job = {.threads = 1 + loop % 4};
+        assert_ok(parallel_for(job.threads, 100, add_task, &job));
+        assert_int_equal(job.sum, 4950);
+    }
+    crew_job nested = {.threads = 2};
+    assert_ok(parallel_for(3, 8, nested_task, &nested));
+    assert_int_equal(nested.sum, 8 * 45);
+    assert_int_equal(crew.count, 3);
+    parallel_crew_close(&crew);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crew_serves_loops_of_any_width),
         cmocka_unit_test(each_task_runs_once_on_a_worker_of_its_own),
         cmocka_unit_test(the_lowest_failure_is_reported_and_no_more_tasks_start),
         cmocka_unit_test(a_forked_child_can_use_the_loop),

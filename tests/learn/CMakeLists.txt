@@ -1,1 +1,1 @@
-
+bioopt_tests(qlearning results)
