@@ -250,6 +250,18 @@ void json_get_reals(json_reader *json, const json_node *object, const char *key,
     }
 }
 
+size_t json_get_texts(json_reader *json, const json_node *object, const char *key,
+                      const char **texts, size_t room)
+{
+    size_t count = 0;
+    const json_t *array = json_get_array(json, object, key, &count);
+    for (size_t i = 0; i < MIN(count, room); i++) {
+        texts[i] = json_string_value(json_array_get(array, i));
+        json_expect(json, texts[i] != NULL, key, "a list of texts");
+    }
+    return count;
+}
+
 const json_node *json_item(const json_node *array, size_t index)
 {
     return json_array_get(array, index);

@@ -70,6 +70,10 @@ const json_node *json_get_array(json_reader *json, const json_node *object, cons
 void json_get_reals(json_reader *json, const json_node *object, const char *key, double *values,
                     size_t count);
 
+/* Gives the length of a list of texts, and the first `room` of them. */
+size_t json_get_texts(json_reader *json, const json_node *object, const char *key,
+                      const char **texts, size_t room);
+
 const json_node *json_item(const json_node *array, size_t index);
 
 /* Fails the reader with "NAME: 'KEY' must be WANTED", unless `holds`. */

@@ -1,1 +1,2 @@
-
+bioopt_sources(board.c brick_moves.c environment.c game_moves.c instances.c outlook.c puzzle.c
+               puzzle_generator.c puzzle_json.c)
