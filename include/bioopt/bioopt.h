@@ -8,6 +8,7 @@
 #include <bioopt/count.h>
 #include <bioopt/env.h>
 #include <bioopt/gecko.h>
+#include <bioopt/hp.h>
 #include <bioopt/learn.h>
 #include <bioopt/matrix.h>
 #include <bioopt/model.h>

@@ -1,0 +1,171 @@
+/* Growing a chain, one residue a step. One look round the new residue gives both its contacts and
+ * the next legal actions. */
+#include "hp/environment.h"
+
+#include "core/random.h"
+
+#include <string.h>
+
+static inline void put_residue(const hp_problem *self, hp_state *state, site place)
+{
+    uint16_t *cell = cell_at(self, state, place);
+    state->residues[++state->placed] = place | (uint64_t)*cell << LINK_SHIFT;
+    *cell = (uint16_t)state->placed;
+}
+
+/* Settles the legal actions, and gives what lies where each action leads. */
+static inline tally look_round(const hp_problem *self, hp_state *state, site head)
+{
+    const pose *now = &self->steer.poses[state->pose];
+    tally around = 0;
+    unsigned vacant = 0;
+    for (size_t action = self->steer.action_count; action-- > 0;) {
+        const tally found = tally_at(self, state, head + now->offsets[action]);
+        around += found;
+        vacant = 2 * vacant + (found == 0);
+    }
+    state->vacant = (uint8_t)vacant;
+    state->legal =
+        self->rules.criterion == CRITERION_RIGID ? now->allowed & state->vacant : now->allowed;
+    return around;
+}
+
+/* Places the next residue, and gives its contacts. */
+static inline uint32_t grow(const hp_problem *self, hp_state *state, size_t action)
+{
+    const pose *now = &self->steer.poses[state->pose];
+    const site behind = residue_site(state, state->placed);
+    const site head = behind + now->offsets[action];
+    state->pose = now->next[action];
+    put_residue(self, state, head);
+    tally around = look_round(self, state, head);
+    if (self->rules.actions == ACTIONS_ABSOLUTE) {
+        around -= self->kinds[state->placed - 1];
+    } else if (state->overlaps > 0) { /* no turn leads back, where others may lie under the bond */
+        around += tally_at(self, state, behind) - self->kinds[state->placed - 1];
+    }
+    const uint32_t contacts = (around % TALLY_P) * (self->kinds[state->placed] % TALLY_P);
+    state->contacts += contacts;
+    return contacts;
+}
+
+static step_result reset(const void *problem, void *bytes, uint64_t seed)
+{
+    const hp_problem *self = problem;
+    hp_state *state = bytes;
+    (void)seed;
+    for (size_t number = state->placed; number > 0; number--) {
+        *cell_at(self, state, residue_site(state, number)) = 0;
+    }
+    memset(state, 0, sizeof *state);
+    put_residue(self, state, ORIGIN);
+    if (self->rules.actions == ACTIONS_RELATIVE && self->length > 1) {
+        grow(self, state, TURN_FORWARD);
+    } else {
+        look_round(self, state, ORIGIN);
+    }
+    return state->placed == self->length ? STEP_DONE : STEP_ON;
+}
+
+/* What brings the rewards so far up to a whole chain's contacts, or down to a trap's penalty. */
+static double last_reward(const hp_problem *self, const hp_state *state, uint32_t contacts)
+{
+    const double paid = self->rules.reward == REWARD_DENSE ? state->contacts - contacts : 0;
+    return (state->placed == self->length ? state->contacts : 0 - self->rules.trap_penalty) - paid;
+}
+
+static step_result step(const void *problem, void *bytes, int32_t action, double *reward)
+{
+    const hp_problem *self = problem;
+    hp_state *state = bytes;
+    if (!(state->legal >> action & 1)) {
+        return STEP_ILLEGAL;
+    }
+    double penalty = 0;
+    if (!(state->vacant >> action & 1)) {
+        state->overlaps++;
+        penalty = self->rules.overlap_penalty;
+    }
+    const uint32_t contacts = grow(self, state, (size_t)action);
+    if (state->placed == self->length || state->legal == 0) {
+        *reward = last_reward(self, state, contacts) - penalty;
+        return STEP_DONE;
+    }
+    *reward = (self->rules.reward == REWARD_DENSE ? contacts : 0) - penalty;
+    return STEP_ON;
+}
+
+static size_t legal(const void *problem, const void *state, int32_t *actions)
+{
+    const hp_problem *self = problem;
+    const uint8_t *listed = self->listed[((const hp_state *)state)->legal];
+    /* Copying a fixed number avoids a branch that could not be predicted. */
+    for (size_t i = 0; i < self->steer.action_count; i++) {
+        actions[i] = listed[i + 1];
+    }
+    return listed[0];
+}
+
+static int32_t sample(const void *problem, const void *state, uint64_t random)
+{
+    const uint8_t *listed = ((const hp_problem *)problem)->listed[((const hp_state *)state)->legal];
+    return listed[1 + ((random >> 32) * listed[0] >> 32)];
+}
+
+static bioopt_status key(const void *problem, const void *bytes, uint64_t *value)
+{
+    const hp_state *state = bytes;
+    (void)problem;
+    *value = 0;
+    for (size_t number = 1; number <= state->placed; number++) {
+        *value = mix_bits(*value + residue_site(state, number));
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status outcome(const void *problem, const void *bytes, env_outcome *result)
+{
+    const hp_problem *self = problem;
+    const hp_state *state = bytes;
+    *result =
+        (env_outcome){0.0 - state->contacts, state->placed == self->length && state->overlaps == 0};
+    return BIOOPT_OK;
+}
+
+static bioopt_status observe(const void *problem, const void *bytes, float *observation)
+{
+    const hp_problem *self = problem;
+    const hp_state *state = bytes;
+    for (size_t number = 1; number <= self->length; number++) {
+        const bool placed = number <= state->placed;
+        const site place = placed ? residue_site(state, number) : ORIGIN;
+        *observation++ = self->kinds[number] == TALLY_H;
+        *observation++ = placed;
+        for (size_t axis = 0; axis < self->grid->dimensions; axis++) {
+            *observation++ = (float)site_coordinate(place, axis);
+        }
+    }
+    return BIOOPT_OK;
+}
+
+static void destroy(void *problem)
+{
+    hp_problem *self = problem;
+    memory_free(self->sequence);
+    memory_free(self->kinds);
+    memory_free(self);
+}
+
+const env_kind hp_kind = {
+    .destroy = destroy,
+    .reset = reset,
+    .step = step,
+    .legal = legal,
+    .sample = sample,
+    .describe = hp_describe,
+    .key = key,
+    .outcome = outcome,
+    .observe = observe,
+    .render = hp_render,
+    .report = hp_report,
+};

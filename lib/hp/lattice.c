@@ -1,0 +1,38 @@
+#include "hp/lattice.h"
+
+const lattice *lattice_of(lattice_id id)
+{
+    static const lattice lattices[] = {
+        [LATTICE_SQUARE] = {"square",
+                            2,
+                            4,
+                            {{-1, 0}, {0, 1}, {1, 0}, {0, -1}},
+                            "LURD",
+                            "absolute: L -x, U +y, R +x, D -y"},
+        [LATTICE_CUBIC] = {"cubic",
+                           3,
+                           6,
+                           {{-1, 0, 0}, {0, 1, 0}, {1, 0, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
+                           "LURDFB",
+                           "absolute: L -x, U +y, R +x, D -y, F +z, B -z"},
+    };
+    return &lattices[id];
+}
+
+site lattice_offset(const lattice *grid, size_t direction)
+{
+    site offset = 0;
+    for (size_t axis = 0; axis < grid->dimensions; axis++) {
+        offset += (site)grid->steps[direction][axis] << (COORDINATE_BITS * axis);
+    }
+    return offset;
+}
+
+size_t lattice_direction(const lattice *grid, site offset)
+{
+    size_t direction = 0;
+    while (direction + 1 < grid->neighbours && lattice_offset(grid, direction) != offset) {
+        direction++;
+    }
+    return direction;
+}
