@@ -4,6 +4,8 @@
 #include "core/parallel.h"
 #include "core/text.h"
 #include "learn/exploration.h"
+#include "learn/ga_population.h"
+#include "learn/hybrid.h"
 #include "learn/q_agent.h"
 
 #include <math.h>
@@ -13,10 +15,8 @@ static const double round_seconds = 0.005;
 
 /* In the order of the option's range. */
 static const learner_kind *const learners[] = {
-    &random_learner,
-    &greedy_learner,
-    &qlearning_learner,
-    &pruning_learner,
+    &random_learner,  &greedy_learner, &qlearning_learner,
+    &pruning_learner, &ga_learner,     &hybrid_learner,
 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 
 static const option_spec main_specs[] = {
     {"learner", OPTION_CHOICE, offsetof(main_config, learner), "qlearning",
-     "random|greedy|qlearning|pruning",
+     "random|greedy|qlearning|pruning|ga|hybrid",
      .help = "The learner. Each environment suggests one, and other defaults that suit it."},
     {"episodes", OPTION_INT, offsetof(main_config, episodes), NULL, "1..",
      .help = "Stop after this many episodes."},
@@ -39,9 +39,9 @@ static const option_group main_options = {main_specs, LENGTH(main_specs)};
 /* Every learner has the first few. */
 enum { COMMON_GROUPS = 5 };
 static const option_group *const groups[] = {
-    &main_options,        &preset_options, &search_options,
-    &thread_options,      &memory_options, &hint_options,
-    &exploration_options, &q_options,      NULL,
+    &main_options, &preset_options,      &search_options, &thread_options, &memory_options,
+    &hint_options, &exploration_options, &q_options,      &ga_options,     &hybrid_options,
+    NULL,
 };
 
 bioopt_status bioopt_learn_options_create(bioopt_options **options)

@@ -1,0 +1,252 @@
+/* The rules of read ordering: steps, rewards and observations. An episode always has as many steps
+ * as there are reads. A step, and a random choice among the unused reads, take constant time. */
+#include "assembly/assembly.h"
+
+#include "assembly/overlaps.h"
+#include "core/names.h"
+#include "core/random.h"
+
+#include <string.h>
+
+enum { ORDER, POOL, PLACES, LISTS };
+enum { FEATURE_STEP, FEATURE_LAST, FEATURE_OVERLAP, FEATURES };
+
+static const double step_pay = 0.1;
+static const double final_bonus = 1;
+
+static step_result reset(const void *problem, void *block, uint64_t seed)
+{
+    (void)seed;
+    const size_t count = ((const assembly *)problem)->reads.count;
+    assembly_state *state = block;
+    *state = (assembly_state){.unused = (uint32_t)count, .last = (uint32_t)count};
+    for (size_t read = 0; read < count; read++) {
+        state->lists[POOL * count + read] = (uint16_t)read;
+    }
+    memcpy(state->lists + PLACES * count, state->lists + POOL * count, count * sizeof(uint16_t));
+    return STEP_ON;
+}
+
+static bool is_unused(const assembly *self, const assembly_state *state, size_t read)
+{
+    return state->lists[PLACES * self->reads.count + read] < state->unused;
+}
+
+static void leave_pool(assembly_state *state, size_t count, size_t read)
+{
+    uint16_t *pool = state->lists + POOL * count;
+    uint16_t *places = state->lists + PLACES * count;
+    const uint16_t moved = pool[--state->unused];
+    pool[places[read]] = moved;
+    places[moved] = places[read];
+    places[read] = UINT16_MAX;
+}
+
+static double summed_alignments(const assembly *self, const assembly_state *state)
+{
+    int64_t sum = 0;
+    for (size_t i = 1; i < state->steps; i++) {
+        sum += self->alignments[state->lists[i - 1] * self->reads.count + state->lists[i]];
+    }
+    return (double)sum / ALIGNMENT_SCALE;
+}
+
+/* For the step, with this overlap, that led to `state`. */
+static double paper_reward(const assembly *self, const assembly_state *state, size_t overlap)
+{
+    const bool final = assembly_is_complete(state);
+    const double pair = (double)overlap / assembly_scale(self);
+    const double sum = state->overlap / assembly_scale(self);
+    switch (self->rules.reward) {
+    case REWARD_SEMINAL:
+        return final ? summed_alignments(self, state) : step_pay;
+    case REWARD_1_1:
+        return final ? sum + final_bonus : step_pay;
+    case REWARD_1_2:
+        return sum;
+    case REWARD_1_3:
+        return final ? sum + final_bonus : pair;
+    default:
+        return final ? pair + final_bonus : pair;
+    }
+}
+
+static step_result step(const void *problem, void *block, int32_t action, double *reward)
+{
+    const assembly *self = problem;
+    assembly_state *state = block;
+    const size_t read = (size_t)action;
+    const bool fresh = is_unused(self, state, read);
+    if (fresh) {
+        leave_pool(state, self->reads.count, read);
+    } else if (!self->rules.repeats) {
+        return STEP_ILLEGAL;
+    }
+    const size_t overlap = assembly_overlap(self, state->last, read);
+    state->lists[state->steps++] = (uint16_t)read;
+    state->last = (uint32_t)read;
+    state->overlap += (uint32_t)overlap;
+    if (self->rules.reward == REWARD_OVERLAP) {
+        *reward = fresh ? (double)(int32_t)overlap : -assembly_scale(self);
+    } else {
+        *reward = paper_reward(self, state, overlap);
+    }
+    return state->steps == self->reads.count ? STEP_DONE : STEP_ON;
+}
+
+static size_t legal(const void *problem, const void *block, int32_t *actions)
+{
+    const assembly *self = problem;
+    const assembly_state *state = block;
+    const uint16_t *pool = state->lists + POOL * self->reads.count;
+    if (self->rules.repeats) {
+        for (size_t read = 0; read < self->reads.count; read++) {
+            actions[read] = (int32_t)read;
+        }
+        return self->reads.count;
+    }
+    const size_t unused = state->unused;
+    for (size_t i = 0; i < unused; i++) {
+        actions[i] = pool[i];
+    }
+    return unused;
+}
+
+static int32_t sample(const void *problem, const void *block, uint64_t random)
+{
+    const assembly *self = problem;
+    const assembly_state *state = block;
+    const size_t count = self->reads.count;
+    return self->rules.repeats
+               ? (int32_t)((random >> 32) * count >> 32)
+               : state->lists[POOL * count + ((random >> 32) * state->unused >> 32)];
+}
+
+/* A code is a pair of reads, and the hint is their overlap. */
+static bioopt_status describe(const void *problem, const void *block, const int32_t *actions,
+                              size_t count, uint32_t *codes, float *hints)
+{
+    const assembly *self = problem;
+    const assembly_state *state = block;
+    const uint32_t row = state->last * (uint32_t)self->reads.count;
+    for (size_t i = 0; i < count; i++) {
+        codes[i] = row + (uint32_t)actions[i];
+        hints[i] = self->overlaps[codes[i]];
+    }
+    for (size_t i = 0; self->rules.repeats && i < count; i++) {
+        hints[i] =
+            is_unused(self, state, (size_t)actions[i]) ? hints[i] : -(float)self->reads.longest;
+    }
+    return BIOOPT_OK;
+}
+
+/* The last read and the set of unused ones. */
+static bioopt_status key(const void *problem, const void *block, uint64_t *result)
+{
+    const size_t count = ((const assembly *)problem)->reads.count;
+    const assembly_state *state = block;
+    *result = mix_bits(count + 1 + state->last);
+    for (size_t i = 0; i < state->unused; i++) {
+        *result += mix_bits(state->lists[POOL * count + i] + 1U);
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status outcome(const void *problem, const void *block, env_outcome *result)
+{
+    (void)problem;
+    const assembly_state *state = block;
+    *result = (env_outcome){state->overlap, assembly_is_complete(state)};
+    return BIOOPT_OK;
+}
+
+static void observe_features(const assembly *self, const assembly_state *state, float *observation)
+{
+    const size_t count = self->reads.count;
+    const float longest = (float)self->reads.longest;
+    const uint16_t *overlaps = self->overlaps + state->last * count;
+    memset(observation, 0, FEATURE_OVERLAP * count * sizeof *observation);
+    for (uint32_t i = 0; i < state->steps; i++) {
+        observation[FEATURE_STEP * count + state->lists[i]] = (float)(i + 1) / (float)count;
+    }
+    if (state->steps > 0) {
+        observation[FEATURE_LAST * count + state->last] = 1;
+    }
+    for (size_t read = 0; read < count; read++) {
+        observation[FEATURE_OVERLAP * count + read] = (float)overlaps[read] / longest;
+    }
+}
+
+static bioopt_status observe(const void *problem, const void *block, float *observation)
+{
+    const assembly *self = problem;
+    const assembly_state *state = block;
+    if (self->rules.observation == OBSERVE_FEATURES) {
+        observe_features(self, state, observation);
+        return BIOOPT_OK;
+    }
+    for (size_t i = 0; i < self->reads.count; i++) {
+        observation[i] = i < state->steps ? (float)state->lists[i] : -1;
+    }
+    return BIOOPT_OK;
+}
+
+const env_kind assembly_kind = {
+    .destroy = assembly_destroy,
+    .reset = reset,
+    .step = step,
+    .legal = legal,
+    .sample = sample,
+    .describe = describe,
+    .key = key,
+    .outcome = outcome,
+    .observe = observe,
+    .render = assembly_render,
+    .report = assembly_report,
+};
+
+/* Compact values confuse states with different reads left, so they look no further than a step. */
+static const learner_suggestion suggestions[] = {
+    {NULL, {"learner", "hybrid", NULL}},
+    {"qlearning", {"states", "compact", "exact"}},
+    {"qlearning", {"gamma", "0", "0.9"}},
+    {"ga", {"steps", "1e7", NULL}},
+    {"hybrid", {"states", "compact", "exact"}},
+    {"hybrid", {"gamma", "0", "0.9"}},
+    {"hybrid", {"steps", "1e7", NULL}},
+};
+
+static uint64_t fingerprint(const assembly *self)
+{
+    uint64_t sum = name_hash("assembly") + 2 * (uint64_t)self->rules.reward + self->rules.repeats;
+    for (size_t read = 0; read < self->reads.count; read++) {
+        sum = mix_bits(sum) + name_hash(sequences_at(&self->reads, read));
+    }
+    return sum;
+}
+
+env_spec assembly_spec(const assembly *self)
+{
+    const size_t count = self->reads.count;
+    const bool features = self->rules.observation == OBSERVE_FEATURES;
+    /* The paper's states are whole orders, and most of its rewards depend on them. */
+    const bool merges = self->rules.reward == REWARD_OVERLAP && !self->rules.repeats;
+    return (env_spec){
+        .name = "assembly",
+        .objective = "overlap",
+        .traits = BIOOPT_ENV_DETERMINISTIC | BIOOPT_ENV_CLONEABLE | BIOOPT_ENV_HINTED |
+                  BIOOPT_ENV_PERMUTATION | (merges ? BIOOPT_ENV_KEYED : 0U),
+        .keys_merge = merges,
+        .state_size = sizeof(assembly_state) + LISTS * count * sizeof(uint16_t),
+        .action_count = count,
+        .code_count = (count + 1) * count,
+        .max_steps = count,
+        .observation_rank = features ? 2 : 1,
+        .observation_shape = {features ? FEATURES : count, features ? count : 0},
+        .observation_low = features ? 0 : -1,
+        .observation_high = features ? 1 : (double)count,
+        .fingerprint = fingerprint(self),
+        .suggestions = suggestions,
+        .suggestion_count = LENGTH(suggestions),
+    };
+}

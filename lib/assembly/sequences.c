@@ -1,0 +1,72 @@
+#include "assembly/sequences.h"
+
+#include "core/memory.h"
+#include "core/text.h"
+#include "io/reads.h"
+
+enum { BATCH_BASES = 1 << 16 };
+
+void sequences_clear(sequence_list *list)
+{
+    buffer_clear(&list->text);
+    memory_free(list->ends);
+    *list = (sequence_list){0};
+}
+
+/* 0 for anything that is not a nucleotide code. */
+static char standard_base(char letter)
+{
+    static const char by_letter[] = "ABCD\0\0GH\0\0K\0MN\0\0\0RSTTVW\0Y\0";
+    const char lower = text_lower(letter);
+    return (char)(lower >= 'a' && lower <= 'z' ? by_letter[lower - 'a'] : 0);
+}
+
+bioopt_status sequences_add(sequence_list *list, const char *origin, const char *bases,
+                            size_t length)
+{
+    if (length == 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: sequence %zu is empty", origin, list->count + 1);
+    }
+    TRY(GROW(list->ends, list->capacity, list->count + 1));
+    char *copy = buffer_reserve(&list->text, length + 1);
+    TRY(memory_status(copy));
+    for (size_t i = 0; i < length; i++) {
+        copy[i] = standard_base(bases[i]);
+        if (!copy[i]) {
+            return FAIL(BIOOPT_ERROR_INPUT, "%s: letter %zu of sequence %zu is not a nucleotide",
+                        origin, i + 1, list->count + 1);
+        }
+    }
+    copy[length] = '\0';
+    buffer_commit(&list->text, length + 1);
+    list->ends[list->count++] = list->text.size;
+    list->longest = MAX(list->longest, length);
+    return BIOOPT_OK;
+}
+
+static bioopt_status add_batches(sequence_list *list, read_file *file, const char *origin,
+                                 size_t enough, read_batch *batch)
+{
+    do {
+        TRY(reads_next(file, BATCH_BASES, batch));
+        for (size_t i = 0; i < batch->count; i++) {
+            const read_span read = batch->reads[i];
+            TRY(sequences_add(list, origin, batch->bases.bytes + read.start, read.length));
+        }
+    } while (batch->count > 0 && sequences_bases(list) <= enough);
+    return list->count > 0 ? BIOOPT_OK
+                           : FAIL(BIOOPT_ERROR_INPUT, "%s: there are no sequences", origin);
+}
+
+bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough)
+{
+    stream *input = NULL;
+    read_file *file = NULL;
+    TRY(stream_open(source_file(path), &input));
+    TRY(reads_open(input, NULL, &file));
+    read_batch batch = {0};
+    const bioopt_status status = add_batches(list, file, stream_name(input), enough, &batch);
+    read_batch_clear(&batch);
+    reads_close(file);
+    return status;
+}

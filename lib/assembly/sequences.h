@@ -1,0 +1,43 @@
+/* Nucleotide sequences, held in upper case with T for U. */
+#pragma once
+
+#include "core/buffer.h"
+
+/* A zeroed one is empty. */
+typedef struct {
+    bioopt_buffer text; /* every sequence, each with its zero byte */
+    size_t *ends;       /* where the one after it starts */
+    size_t count;
+    size_t capacity;
+    size_t longest;
+} sequence_list;
+
+void sequences_clear(sequence_list *list);
+
+/* Refuses an empty sequence, and any letter that is not an IUPAC code. Messages call the sequences
+ * `origin`, and number them from 1. */
+CHECKED bioopt_status sequences_add(sequence_list *list, const char *origin, const char *bases,
+                                    size_t length);
+
+/* Adds the records of a file, but may stop once there are more than `enough` bases. */
+CHECKED bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough);
+
+static inline size_t sequences_start(const sequence_list *list, size_t index)
+{
+    return index > 0 ? list->ends[index - 1] : 0;
+}
+
+static inline const char *sequences_at(const sequence_list *list, size_t index)
+{
+    return list->text.bytes + sequences_start(list, index);
+}
+
+static inline size_t sequences_length(const sequence_list *list, size_t index)
+{
+    return list->ends[index] - sequences_start(list, index) - 1;
+}
+
+static inline size_t sequences_bases(const sequence_list *list)
+{
+    return list->text.size - list->count;
+}
