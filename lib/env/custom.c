@@ -216,6 +216,7 @@ static env_spec spec_of(const bioopt_builder *self)
                   (declared->minimise ? BIOOPT_ENV_MINIMISE : 0U) |
                   (self->key ? BIOOPT_ENV_KEYED : 0U) | (self->describe ? BIOOPT_ENV_HINTED : 0U),
         .keys_merge = self->key != NULL,
+        .calls_user = true,
         .state_size = sizeof(custom_state) + (size_t)(declared->state_size + 2 * declared->actions),
         .action_count = (size_t)declared->actions,
         .code_count = self->code_count,

@@ -63,6 +63,7 @@ typedef struct {
     const char *objective; /* static: what it is called, and its key in JSON */
     uint32_t traits;       /* BIOOPT_ENV bits */
     bool keys_merge;       /* different actions can lead to the same key, so looking it up pays */
+    bool calls_user;       /* so only the thread that called the library may play it */
     size_t state_size;
     size_t action_count;
     size_t code_count;

@@ -156,6 +156,20 @@ void moves_clear(move_list *moves)
     *moves = (move_list){0};
 }
 
+bioopt_status moves_try(move_list *moves, const bioopt_env *env, const void *state, void *trial)
+{
+    moves_list(moves, env, state);
+    for (size_t i = 0; i < moves->count; i++) {
+        double reward = 0;
+        memcpy(trial, state, env->spec.state_size);
+        if (env->kind->step(env->problem, trial, moves->actions[i], &reward) == STEP_FAILED) {
+            return BIOOPT_ERROR_CALLBACK;
+        }
+        moves->hints[i] = (float)reward;
+    }
+    return BIOOPT_OK;
+}
+
 void episode_mask(const bioopt_episode *episode, int32_t *scratch, uint8_t *mask)
 {
     const bioopt_env *env = episode->env;

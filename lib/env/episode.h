@@ -76,6 +76,11 @@ static inline CHECKED bioopt_status moves_describe(move_list *moves, const bioop
                                moves->hints);
 }
 
+/* For want of hints: lists the moves, with the reward that each gives as its hint. The environment
+ * is cloneable, and `trial` has room for a state. */
+CHECKED bioopt_status moves_try(move_list *moves, const bioopt_env *env, const void *state,
+                                void *trial);
+
 /* A uniformly random legal action. `scratch` has room for every action. */
 static inline int32_t episode_sample(const bioopt_episode *episode, uint64_t random,
                                      int32_t *scratch)

@@ -2,3 +2,4 @@ bioopt_sources(curve.c exploration.c job.c learning.c lesson.c policy.c policy_f
 bioopt_sources(greedy.c random.c)
 bioopt_sources(q_agent.c q_compact.c q_exact.c q_table.c qlearning.c)
 bioopt_sources(ga.c ga_genes.c ga_links.c ga_population.c hybrid.c)
+bioopt_sources(beam.c beam_layer.c nrpa.c)

@@ -34,18 +34,11 @@ static void clear(void *context)
 
 static bioopt_status judge_moves(const greedy *self, learning *study)
 {
-    const bioopt_env *env = study->env;
-    move_list *moves = &study->moves;
-    TRY(moves_describe(moves, env, study->episode.state));
-    for (size_t i = 0; self->trial && i < moves->count; i++) {
-        double reward = 0;
-        memcpy(self->trial, study->episode.state, env->spec.state_size);
-        if (env->kind->step(env->problem, self->trial, moves->actions[i], &reward) == STEP_FAILED) {
-            return BIOOPT_ERROR_CALLBACK;
-        }
-        moves->hints[i] = (float)reward;
-        study->steps++;
+    if (!self->trial) {
+        return moves_describe(&study->moves, study->env, study->episode.state);
     }
+    TRY(moves_try(&study->moves, study->env, study->episode.state, self->trial));
+    study->steps += study->moves.count;
     return BIOOPT_OK;
 }
 

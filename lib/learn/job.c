@@ -10,13 +10,13 @@
 
 #include <math.h>
 
-enum { LONGEST_ROUND = 1 << 16 };
+enum { LONGEST_ROUND = 1 << 20 };
 static const double round_seconds = 0.005;
 
 /* In the order of the option's range. */
 static const learner_kind *const learners[] = {
-    &random_learner,  &greedy_learner, &qlearning_learner,
-    &pruning_learner, &ga_learner,     &hybrid_learner,
+    &random_learner, &greedy_learner, &qlearning_learner, &pruning_learner,
+    &ga_learner,     &hybrid_learner, &nrpa_learner,      &beam_learner,
 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 
 static const option_spec main_specs[] = {
     {"learner", OPTION_CHOICE, offsetof(main_config, learner), "qlearning",
-     "random|greedy|qlearning|pruning|ga|hybrid",
+     "random|greedy|qlearning|pruning|ga|hybrid|nrpa|beam",
      .help = "The learner. Each environment suggests one, and other defaults that suit it."},
     {"episodes", OPTION_INT, offsetof(main_config, episodes), NULL, "1..",
      .help = "Stop after this many episodes."},
@@ -39,8 +39,18 @@ static const option_group main_options = {main_specs, LENGTH(main_specs)};
 /* Every learner has the first few. */
 enum { COMMON_GROUPS = 5 };
 static const option_group *const groups[] = {
-    &main_options, &preset_options,      &search_options, &thread_options, &memory_options,
-    &hint_options, &exploration_options, &q_options,      &ga_options,     &hybrid_options,
+    &main_options,
+    &preset_options,
+    &search_options,
+    &thread_options,
+    &memory_options,
+    &hint_options,
+    &exploration_options,
+    &q_options,
+    &ga_options,
+    &hybrid_options,
+    &nrpa_options,
+    &beam_options,
     NULL,
 };
 
@@ -97,13 +107,16 @@ static bool must_stop(const learn_job *job, const bioopt_run *run, run_report *r
 }
 
 /* A round's length changes nothing that is learnt, and a user's environment may be slow. So each
- * round is scaled from the last, to take about a hundredth of a second. */
+ * round is scaled from the last, to take about a hundredth of a second. Its length counts
+ * steps as well as calls, since one call to a learner may take none and the next a great many. */
 static bioopt_status do_round(void *context, const bioopt_run *run, run_report *report)
 {
     learn_job *job = context;
     const double start = run_clock();
     report->stage = "learning";
-    for (size_t i = 0; i <= job->round_length && !must_stop(job, run, report); i++) {
+    const uint64_t end = job->study.steps + job->round_length;
+    for (size_t calls = 0; job->study.steps + calls <= end && !must_stop(job, run, report);
+         calls++) {
         TRY(job->learner->advance(job->self, &job->study));
     }
     update_report(job, report);

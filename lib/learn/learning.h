@@ -56,6 +56,9 @@ extern const learner_kind random_learner, greedy_learner, qlearning_learner, pru
 /* Shared options, for a learner to list among its groups if it goes by them. */
 extern const option_group hint_options, memory_options;
 
+/* The options of one learner. */
+extern const option_group nrpa_options, beam_options;
+
 /* Starts a new episode in study->episode. It may be over at once. */
 static inline CHECKED bioopt_status learning_begin(learning *study)
 {
