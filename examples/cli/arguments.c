@@ -4,6 +4,8 @@
  * operands may come in any order, and every word after "--" is an operand. */
 #include "cli.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,6 +29,19 @@ typedef struct {
     char **end;
 } word_queue;
 
+static meaning look_up_option(const bioopt_options *options, const char *name, suggestion *best)
+{
+    const char *option = NULL;
+    for (size_t i = 0; (option = option_field(options, i, BIOOPT_OPTION_NAME)); i++) {
+        if (strcmp(spell_as_flag(option, NAME_SIZE).text, name) == 0) {
+            const char *type = option_field(options, i, BIOOPT_OPTION_TYPE);
+            return (meaning){.option = option, .is_switch = strcmp(type, "flag") == 0};
+        }
+        suggestion_offer(best, option);
+    }
+    return (meaning){0};
+}
+
 /* Looks `name` up, and offers every name that it passes over to `best`. */
 static meaning look_up(const invocation *call, const char *name, suggestion *best)
 {
@@ -40,15 +55,20 @@ static meaning look_up(const invocation *call, const char *name, suggestion *bes
             suggestion_offer(best, (*own)->name);
         }
     }
-    const char *option = NULL;
-    for (size_t i = 0; (option = option_field(call->options, i, BIOOPT_OPTION_NAME)); i++) {
-        if (strcmp(spell_as_flag(option, NAME_SIZE).text, name) == 0) {
-            const char *type = option_field(call->options, i, BIOOPT_OPTION_TYPE);
-            return (meaning){.option = option, .is_switch = strcmp(type, "flag") == 0};
+    const meaning meant = look_up_option(call->options, name, best);
+    return meant.option ? meant : look_up_option(call->rules, name, best);
+}
+
+static bioopt_status set_option(const invocation *call, const char *name, const char *value)
+{
+    bioopt_options *const sets[] = {call->options, call->rules};
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+        const char *old = NULL;
+        if (bioopt_options_get(sets[i], name, &old) == BIOOPT_OK) {
+            TRY(bioopt_options_set(sets[i], name, value));
         }
-        suggestion_offer(best, option);
     }
-    return (meaning){0};
+    return BIOOPT_OK;
 }
 
 static const char *dashes(const char *name)
@@ -72,6 +92,9 @@ static bioopt_status resolve(const invocation *call, const char *name, meaning *
     if (*negated) {
         return BIOOPT_OK;
     }
+    if (!best.nearest.text[0]) {
+        return WRONG_USAGE("there is no option %s%s", dashes(name), name);
+    }
     return WRONG_USAGE("there is no option %s%s; the nearest is %s%s", dashes(name), name,
                        dashes(best.nearest.text), best.nearest.text);
 }
@@ -88,7 +111,7 @@ static bioopt_status record(invocation *call, const flag *given, const char *val
 static bioopt_status set_switch(invocation *call, meaning meant, bool on)
 {
     if (meant.option) {
-        return bioopt_options_set(call->options, meant.option, on ? "true" : "false");
+        return set_option(call, meant.option, on ? "true" : "false");
     }
     return record(call, meant.flag, on ? "" : NULL);
 }
@@ -124,8 +147,7 @@ static bioopt_status parse_flag(invocation *call, const char *word, word_queue *
     if (!value || !*value) {
         return WRONG_USAGE("%s%s needs a value", dashes(name.text), name.text);
     }
-    return meant.option ? bioopt_options_set(call->options, meant.option, value)
-                        : record(call, meant.flag, value);
+    return meant.option ? set_option(call, meant.option, value) : record(call, meant.flag, value);
 }
 
 /* The value of a library option; NULL if it has none, or this command has no such option. */
@@ -157,6 +179,9 @@ bioopt_status invocation_parse(invocation *call, char **words, size_t count)
         return OUT_OF_MEMORY();
     }
     TRY(call->command->create_options(&call->options));
+    if (call->command->create_rules) {
+        TRY(call->command->create_rules(&call->rules));
+    }
     /* A library must not take its host's CPUs unasked, but a command is expected to. */
     if (option_value(call, "threads")) {
         TRY(bioopt_options_set_int(call->options, "threads", 0));
@@ -182,6 +207,7 @@ bioopt_status invocation_check_operands(const invocation *call)
 void invocation_clear(invocation *call)
 {
     bioopt_options_destroy(call->options);
+    bioopt_options_destroy(call->rules);
     free(call->arguments);
     free(call->inputs);
     *call = (invocation){0};
@@ -205,6 +231,23 @@ const char *flag_value(const invocation *call, const flag *wanted)
         }
     }
     return NULL;
+}
+
+bioopt_status flag_numbers(const invocation *call, const flag *wanted, uint64_t *numbers,
+                           size_t count)
+{
+    const char *text = flag_value(call, wanted);
+    for (size_t i = 0; text && i < count; i++) {
+        char *end = NULL;
+        errno = 0;
+        numbers[i] = strtoull(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || errno != 0 || *end != (i + 1 < count ? ',' : '\0')) {
+            return WRONG_USAGE("--%s is '%s', but must be %s, in whole numbers", wanted->name,
+                               flag_value(call, wanted), wanted->value);
+        }
+        text = end + 1;
+    }
+    return BIOOPT_OK;
 }
 
 bioopt_status add_inputs(invocation *call, const char *const *paths, size_t count)

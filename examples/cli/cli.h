@@ -21,19 +21,24 @@ typedef struct {
 
 typedef struct invocation invocation;
 
-typedef struct {
-    const char *name;
+typedef struct command {
+    const char *name; /* in full, such as "learn hp" */
     const char *summary;
+    const struct command *const
+        *parts;           /* if its second word chooses one of these; ends with NULL */
     const char *operands; /* as the usage line shows them */
     size_t least_operands;
     size_t most_operands;
     const char *example;
     const flag *const *flags; /* ends with NULL */
     bioopt_status (*create_options)(bioopt_options **options);
+    bioopt_status (*create_rules)(bioopt_options **options); /* a problem's own options, if any */
+    const char *remark;                                      /* for the end of its help, if any */
     bioopt_status (*run)(invocation *call);
 } command;
 
-extern const command count_command, matrix_command, dump_command, gecko_command, predict_command;
+extern const command count_command, matrix_command, dump_command, gecko_command, predict_command,
+    learn_command;
 
 /* One flag as it was given, or an operand. */
 typedef struct {
@@ -45,6 +50,7 @@ typedef struct {
 struct invocation {
     const command *command;
     bioopt_options *options;
+    bioopt_options *rules; /* an option that both sets have is set in both */
     argument *arguments;
     size_t argument_count;
     const char **inputs; /* the files that no output may replace */
@@ -84,6 +90,11 @@ void invocation_clear(invocation *call);
 const char *operand(const invocation *call, size_t index);
 const char *flag_value(const invocation *call, const flag *wanted);
 
+/* Reads a flag's value as `count` whole numbers with commas between them. If the flag was not
+ * given, they are left as they were. */
+bioopt_status flag_numbers(const invocation *call, const flag *wanted, uint64_t *numbers,
+                           size_t count);
+
 /* Adds to call->inputs, which starts with the operands, the input flags and the reference. */
 bioopt_status add_inputs(invocation *call, const char *const *paths, size_t count);
 
@@ -98,7 +109,8 @@ typedef struct {
 
 flag_name spell_as_flag(const char *name, size_t length);
 
-/* Finds which of the candidates offered is nearest to `typed`. */
+/* Finds which of the candidates offered is nearest to `typed`. `nearest` stays empty if none is
+ * much like it. */
 typedef struct {
     const char *typed;
     flag_name nearest;
@@ -107,12 +119,16 @@ typedef struct {
 
 void suggestion_offer(suggestion *best, const char *candidate);
 
+/* The word that chooses a command among its siblings. */
+const char *last_word(const command *named);
+
 /* A field of the option at `index`; NULL past the last option. */
 const char *option_field(const bioopt_options *options, size_t index, bioopt_option_field field);
 
 /* help.c */
 
-void print_overview(FILE *stream, const command *const *commands);
+/* Lists the parts of a command. */
+void print_overview(FILE *stream, const command *whole);
 void print_help(const invocation *call);
 
 /* interrupt.c */
@@ -160,8 +176,15 @@ bioopt_status sink_close(sink *out, bioopt_status status);
 /* Writes the whole result to -o or standard output, and destroys `text`. */
 bioopt_status write_result(const invocation *call, bioopt_buffer *text);
 
-/* The value of an -o that cannot be standard output. It is NULL if none was given. */
+/* Writes a further file of results, and destroys `text`. */
+bioopt_status write_file(const char *path, bioopt_buffer *text);
+
+/* The value of an output flag that cannot be standard output. It is NULL if none was given. */
 bioopt_status save_path(const invocation *call, const flag *output, const char **path);
+
+/* Checks that each of these flags that was given names a file of its own, which can be written and
+ * is no input. The list ends with NULL. */
+bioopt_status check_outputs(const invocation *call, const flag *const *outputs);
 
 /* JSON under --json, and otherwise text. */
 bioopt_format report_format(const invocation *call);
@@ -170,6 +193,21 @@ bioopt_format report_format(const invocation *call);
 bool table_wanted(const invocation *call);
 
 bioopt_status flush_stdout(void);
+
+/* instance.c: the environment of a command that takes (OPERAND | --instance NAME | --generate
+ * SIZES).
+ */
+
+extern const flag instance_flag, list_flag, instance_seed_flag, genome_flag;
+extern const flag reads_sizes_flag, chain_sizes_flag, puzzle_sizes_flag;
+
+typedef struct problem problem;
+extern const problem assembly_problem, hp_problem, puzzle_problem;
+
+bioopt_status instance_open(const invocation *call, const problem *kind, bioopt_env **env);
+
+/* Prints a table of the standard instances. */
+bioopt_status instance_list(const invocation *call, const problem *kind);
 
 /* cohort.c: the samples of a command that takes (SHEET | --matrix FILE [--labels FILE]). */
 

@@ -82,6 +82,20 @@ static void print_option(const bioopt_options *options, size_t index, const char
     putchar('\n');
 }
 
+/* Leaves out those that `shown_elsewhere` has too. */
+static void print_options(const char *title, const bioopt_options *options,
+                          const bioopt_options *shown_elsewhere)
+{
+    printf("\n%s:\n", title);
+    const char *name = NULL;
+    for (size_t i = 0; (name = option_field(options, i, BIOOPT_OPTION_NAME)); i++) {
+        const char *value = NULL;
+        if (bioopt_options_get(shown_elsewhere, name, &value) != BIOOPT_OK) {
+            print_option(options, i, name);
+        }
+    }
+}
+
 void print_help(const invocation *call)
 {
     const command *shown = call->command;
@@ -89,20 +103,24 @@ void print_help(const invocation *call)
            shown->name, shown->operands, shown->summary, shown->name, shown->example);
     print_flags(shown->flags);
     print_flags(common_flags);
-    puts("\nOptions:");
-    const char *name = NULL;
-    for (size_t i = 0; (name = option_field(call->options, i, BIOOPT_OPTION_NAME)); i++) {
-        print_option(call->options, i, name);
+    if (call->rules) {
+        print_options("Rules", call->rules, call->options);
+    }
+    print_options("Options", call->options, NULL);
+    if (shown->remark) {
+        printf("\n%s\n", shown->remark);
     }
 }
 
-void print_overview(FILE *stream, const command *const *commands)
+void print_overview(FILE *stream, const command *whole)
 {
-    fputs("Usage: bioopt COMMAND [ARGUMENTS]\n\nCommands:\n", stream);
-    for (; *commands; commands++) {
-        fprintf(stream, "  %-10s%s\n", (*commands)->name, (*commands)->summary);
+    const char *space = *whole->name ? " " : "";
+    fprintf(stream, "Usage: bioopt%s%s COMMAND [ARGUMENTS]\n\nCommands:\n", space, whole->name);
+    for (const command *const *part = whole->parts; *part; part++) {
+        fprintf(stream, "  %-10s%s\n", last_word(*part), (*part)->summary);
     }
-    fputs("\nbioopt COMMAND --help gives a command's options and an example.\n"
-          "bioopt --version gives the version.\n",
-          stream);
+    fprintf(stream,
+            "\nbioopt%s%s COMMAND --help gives a command's options and an example.\n"
+            "bioopt --version gives the version.\n",
+            space, whole->name);
 }

@@ -7,24 +7,28 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const command *const commands[] = {
-    &count_command, &matrix_command, &dump_command, &gecko_command, &predict_command, NULL,
+static const command program = {
+    .name = "",
+    .parts = (const command *const[]){&count_command, &matrix_command, &dump_command,
+                                      &gecko_command, &predict_command, &learn_command, NULL},
 };
 
-static bioopt_status find_command(const char *name, const command **found)
+/* Moves from a command to the part of it that `word` names. */
+static bioopt_status choose_part(const char *word, const command **chosen)
 {
-    suggestion best = {.typed = name};
-    for (const command *const *candidate = commands; *candidate; candidate++) {
-        if (strcmp((*candidate)->name, name) == 0) {
-            *found = *candidate;
+    suggestion best = {.typed = word};
+    for (const command *const *part = (*chosen)->parts; *part; part++) {
+        if (strcmp(last_word(*part), word) == 0) {
+            *chosen = *part;
             return BIOOPT_OK;
         }
-        suggestion_offer(&best, (*candidate)->name);
+        suggestion_offer(&best, last_word(*part));
     }
-    if (name[0] == '-') {
-        return WRONG_USAGE("the command must come first, before %s", name);
+    if (word[0] == '-') {
+        return WRONG_USAGE("the command must come first, before %s", word);
     }
-    return WRONG_USAGE("there is no command %s; the nearest is %s", name, best.nearest.text);
+    return WRONG_USAGE("there is no command %s%s%s", word,
+                       best.nearest.text[0] ? "; the nearest is " : "", best.nearest.text);
 }
 
 static bioopt_status print_version(void)
@@ -33,11 +37,10 @@ static bioopt_status print_version(void)
     return BIOOPT_OK;
 }
 
-static bioopt_status run_command(invocation *call, const char *name, char **words, size_t count)
+static bioopt_status run_command(invocation *call, char **words, size_t count, bool wants_help)
 {
-    TRY(find_command(name, &call->command));
     TRY(invocation_parse(call, words, count));
-    if (flag_value(call, &help_flag)) {
+    if (wants_help || flag_value(call, &help_flag)) {
         print_help(call);
         return BIOOPT_OK;
     }
@@ -48,26 +51,38 @@ static bioopt_status run_command(invocation *call, const char *name, char **word
     return call->command->run(call);
 }
 
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
 static bioopt_status dispatch(invocation *call, char **words, size_t count)
 {
-    const char *first = words[0];
-    if (strcmp(first, "--version") == 0) {
-        return print_version();
+    bool wants_help = false;
+    for (; call->command->parts && count > 0; words++, count--) {
+        if (strcmp(*words, "--version") == 0) {
+            return print_version();
+        }
+        if (asks_for_help(*words)) {
+            wants_help = true;
+        } else {
+            TRY(choose_part(*words, &call->command));
+        }
     }
-    if (strcmp(first, "help") != 0 && strcmp(first, "--help") != 0 && strcmp(first, "-h") != 0) {
-        return run_command(call, first, words + 1, count - 1);
+    if (!call->command->parts) {
+        return run_command(call, words, count, wants_help);
     }
-    if (count > 1) {
-        return run_command(call, words[1], (char *[]){"--help"}, 1);
+    if (!wants_help) {
+        return WRONG_USAGE("a second word is missing: give %s", call->command->operands);
     }
-    print_overview(stdout, commands);
+    print_overview(stdout, call->command);
     return BIOOPT_OK;
 }
 
 static void print_failure(const invocation *call, bioopt_status status)
 {
-    const char *space = call->command ? " " : "";
-    const char *name = call->command ? call->command->name : "";
+    const char *name = call->command->name;
+    const char *space = *name ? " " : "";
     fprintf(stderr, "bioopt%s%s: %s", space, name, failure_message());
     if (status == BIOOPT_ERROR_OPTION) {
         fprintf(stderr, " (see bioopt%s%s --help)", space, name);
@@ -89,14 +104,14 @@ static int exit_status(bioopt_status status)
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        print_overview(stderr, commands);
+        print_overview(stderr, &program);
         return EXIT_USAGE;
     }
     interrupt_install();
     /* Passing the limit on file size is then a write error, which leaves no partial file. */
     signal(SIGXFSZ, SIG_IGN);
 
-    invocation call = {0};
+    invocation call = {.command = &program};
     bioopt_status status = dispatch(&call, argv + 1, (size_t)argc - 1);
     if (status == BIOOPT_OK) {
         status = flush_stdout();

@@ -5,7 +5,7 @@
 #include <string.h>
 
 const flag text_output_flag = {"output", "FILE", .letter = 'o',
-                               .help = "Write the table to this file, not to standard output."};
+                               .help = "Write the result to this file, not to standard output."};
 
 static bioopt_status refuse_stream(const FILE *stream)
 {
@@ -21,18 +21,21 @@ static const char *text_path(const invocation *call)
 
 bioopt_status sink_check(const invocation *call)
 {
-    const char *path = text_path(call);
-    return path ? bioopt_output_check(path, call->inputs, call->input_count) : BIOOPT_OK;
+    return check_outputs(call, (const flag *const[]){&text_output_flag, NULL});
 }
 
-bioopt_status sink_open(const invocation *call, sink *out)
+static bioopt_status sink_open_at(const char *path, sink *out)
 {
-    const char *path = text_path(call);
     if (!path) {
         return BIOOPT_OK;
     }
     interrupt_defer(NULL);
     return bioopt_output_create(path, &out->file);
+}
+
+bioopt_status sink_open(const invocation *call, sink *out)
+{
+    return sink_open_at(text_path(call), out);
 }
 
 static bioopt_status write_text(bioopt_output *file, FILE *stream, const bioopt_buffer *text)
@@ -71,10 +74,10 @@ bioopt_status sink_close(sink *out, bioopt_status status)
     return status;
 }
 
-bioopt_status write_result(const invocation *call, bioopt_buffer *text)
+bioopt_status write_file(const char *path, bioopt_buffer *text)
 {
     sink out = {0};
-    const bioopt_status status = sink_open(call, &out);
+    const bioopt_status status = sink_open_at(path, &out);
     if (status != BIOOPT_OK) {
         bioopt_buffer_destroy(text);
         return status;
@@ -82,11 +85,35 @@ bioopt_status write_result(const invocation *call, bioopt_buffer *text)
     return sink_close(&out, sink_write(&out, text));
 }
 
+bioopt_status write_result(const invocation *call, bioopt_buffer *text)
+{
+    return write_file(text_path(call), text);
+}
+
 bioopt_status save_path(const invocation *call, const flag *output, const char **path)
 {
     *path = flag_value(call, output);
     if (*path && strcmp(*path, "-") == 0) {
-        return WRONG_USAGE("this result cannot go to standard output: give -o %s", output->value);
+        return WRONG_USAGE("this result cannot go to standard output: give --%s %s", output->name,
+                           output->value);
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status check_outputs(const invocation *call, const flag *const *outputs)
+{
+    for (const flag *const *output = outputs; *output; output++) {
+        const char *path = text_path(call);
+        if (*output != &text_output_flag) {
+            TRY(save_path(call, *output, &path));
+        }
+        for (const flag *const *other = outputs; path && other < output; other++) {
+            if (flag_value(call, *other) && strcmp(flag_value(call, *other), path) == 0) {
+                return WRONG_USAGE("--%s and --%s are both %s", (*other)->name, (*output)->name,
+                                   path);
+            }
+        }
+        TRY(path ? bioopt_output_check(path, call->inputs, call->input_count) : BIOOPT_OK);
     }
     return BIOOPT_OK;
 }

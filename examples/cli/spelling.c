@@ -42,10 +42,18 @@ void suggestion_offer(suggestion *best, const char *candidate)
     const flag_name name = spell_as_flag(candidate, NAME_SIZE);
     const bool completes = strncmp(name.text, best->typed, strlen(best->typed)) == 0;
     const size_t distance = completes ? 1 : distance_between(best->typed, &name);
-    if (!best->nearest.text[0] || distance < best->distance) {
+    /* Names are alike if they share at least two thirds of their letters, in order. */
+    const bool alike = completes || 3 * distance <= strlen(best->typed) + strlen(name.text);
+    if (alike && (!best->nearest.text[0] || distance < best->distance)) {
         best->nearest = name;
         best->distance = distance;
     }
+}
+
+const char *last_word(const command *named)
+{
+    const char *space = strrchr(named->name, ' ');
+    return space ? space + 1 : named->name;
 }
 
 const char *option_field(const bioopt_options *options, size_t index, bioopt_option_field field)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["count", "matrix", "dump", "gecko", "predict"]
+COMMANDS = ["count", "matrix", "dump", "gecko", "predict", "learn"]
+LEAVES = [*COMMANDS[:-1], "learn assembly", "learn hp", "learn puzzle"]
 
 
 def test_the_version_is_the_headers(bioopt, root):
@@ -21,11 +22,11 @@ def test_the_overview_lists_every_command(bioopt):
     assert bioopt(status=2).stderr == overview
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [name.split() for name in LEAVES], ids=LEAVES)
 def test_help_has_an_example_that_parses(bioopt, command):
-    text = bioopt(command, "--help").stdout
+    text = bioopt(*command, "--help").stdout
     example = re.search(r"Example:\n  bioopt (.*)", text)[1].split()
-    assert bioopt(*example, "-h").stdout == bioopt("help", command).stdout == text
+    assert bioopt(*example, "-h").stdout == bioopt("help", *command).stdout == text
     assert max(map(len, text.splitlines())) <= 100
 
 
@@ -44,6 +45,8 @@ def test_help_gives_the_defaults_that_the_command_uses(bioopt):
         ("gecko s.tsv --pop 5", "the nearest is --population"),
         ("gecko --matirx m.tsv", "the nearest is --matrix"),
         ("gecko s.tsv --jsno", "the nearest is --json"),
+        ("count r.fq --seed 1", "there is no option --seed (see"),
+        ("sing", "there is no command sing (see"),
         ("gecko s.tsv --no-size", "there is no option --no-size"),
         ("gecko s.tsv --size", "--size needs a value"),
         ("gecko s.tsv -o --force", "-o needs a value"),
