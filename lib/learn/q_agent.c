@@ -64,7 +64,10 @@ bioopt_status q_agent_init(q_agent *agent, learning *study, bool prunes)
     const bool exact = agent->config.states == STATES_EXACT;
     TRY(learning_keep_policy(study, exact ? POLICY_STATE_VALUES : POLICY_CODE_VALUES,
                              agent->unknown));
-    return prepare_table(agent, &study->policy->table);
+    TRY(prepare_table(agent, &study->policy->table));
+    agent->up_to_date = !study->policy->table.indexed && !study->first_policy &&
+                        agent->config.alpha == 1 && isnan(agent->config.initial_value);
+    return BIOOPT_OK;
 }
 
 void q_agent_clear(q_agent *agent)

@@ -39,6 +39,8 @@ typedef struct {
     float unknown; /* the value of an action that has not been tried */
     float *values; /* scratch: one for each action */
     q_visit *path;
+    /* Every known value agrees with those below it, so nothing changes above one that did not. */
+    bool up_to_date;
 } q_agent;
 
 /* One that `prunes` never again takes a branch that it has fully explored. */

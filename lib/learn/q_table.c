@@ -71,7 +71,7 @@ bioopt_status q_table_add(q_table *table, uint64_t key, size_t edge_count, size_
         TRY(rebuild_index(table, slot_count));
     }
     *state = (q_state)table->count;
-    table->cells[*state].header = (q_header){key, edge_count};
+    table->cells[*state].header = (q_header){key, (uint32_t)edge_count, Q_NONE};
     table->count = count;
     table->states++;
     if (table->indexed) {
@@ -114,6 +114,7 @@ static bool find_states(q_table *table, size_t action_count, bool *is_state)
         if (edge_count == 0 || edge_count > action_count || edge_count >= table->count - state) {
             return false;
         }
+        table->cells[state].header.favourite = Q_NONE;
         is_state[state] = true;
         table->states++;
     }

@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     uint64_t key;
-    uint64_t edge_count;
+    uint32_t edge_count;
+    uint32_t favourite; /* the one open edge with the best value, or Q_NONE if in doubt */
 } q_header;
 
 typedef union {
