@@ -1,3 +1,4 @@
-# Programs that the scripts in this folder run.
-add_executable(fitness_rate fitness_rate.c)
-target_link_libraries(fitness_rate PRIVATE bioopt_internal)
+foreach(program fitness_rate hp_paper)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE bioopt_internal)
+endforeach()

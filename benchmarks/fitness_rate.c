@@ -7,6 +7,8 @@
  *
  * liblinear is called directly, as a program built on it would: solver 2 at tolerance 1e-4, with
  * all classes in one call, and the test samples classified by predict(). */
+#include "must.h"
+
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/run.h"
@@ -27,14 +29,6 @@ typedef struct {
     uint32_t *sets;
     rng random;
 } workload;
-
-static void must(bioopt_status status)
-{
-    if (status != BIOOPT_OK) {
-        (void)fprintf(stderr, "fitness_rate: %s\n", bioopt_last_error());
-        exit(1);
-    }
-}
 
 static void read_table(workload *load, const char *path, size_t samples)
 {

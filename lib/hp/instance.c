@@ -38,9 +38,10 @@ static const option_group *const groups[] = {&rule_options, &preset_options, NUL
 
 /* The last is for the partial state space only. */
 static const learner_suggestion suggestions[] = {
-    {"qlearning", {"alpha", NULL, "0.01"}}, {"qlearning", {"epsilon", NULL, "0.5"}},
-    {"qlearning", {"gamma", NULL, "0.9"}},  {"qlearning", {"episodes", NULL, "5e6"}},
-    {"qlearning", {"steps", NULL, "1e15"}}, {"qlearning", {"states", "compact", "compact"}},
+    {"qlearning", {"alpha", NULL, "0.01"}},    {"qlearning", {"epsilon", "0.2", "0.5"}},
+    {"qlearning", {"hint_weight", "2", NULL}}, {"pruning", {"hint_weight", "2", NULL}},
+    {"qlearning", {"gamma", NULL, "0.9"}},     {"qlearning", {"episodes", NULL, "5e6"}},
+    {"qlearning", {"steps", NULL, "1e15"}},    {"qlearning", {"states", "compact", "compact"}},
 };
 
 enum { CELLS_PER_RESIDUE = 4 };

@@ -19,20 +19,18 @@ static const learner_kind *const learners[] = {
     &ga_learner,     &hybrid_learner, &nrpa_learner,      &beam_learner,
 };
 
-typedef struct {
-    int learner;
-    int64_t episodes; /* the run driver applies these two */
-    int64_t steps;
-} main_config;
-
 static const option_spec main_specs[] = {
-    {"learner", OPTION_CHOICE, offsetof(main_config, learner), "qlearning",
+    {"learner", OPTION_CHOICE, offsetof(learn_config, learner), "qlearning",
      "random|greedy|qlearning|pruning|ga|hybrid|nrpa|beam",
      .help = "The learner. Each environment suggests one, and other defaults that suit it."},
-    {"episodes", OPTION_INT, offsetof(main_config, episodes), NULL, "1..",
+    {"episodes", OPTION_INT, offsetof(learn_config, episodes), NULL, "1..",
      .help = "Stop after this many episodes."},
-    {"steps", OPTION_INT, offsetof(main_config, steps), "2e7", "1..",
+    {"steps", OPTION_INT, offsetof(learn_config, steps), "2e7", "1..",
      .help = "Stop at the end of the episode in which this many steps are reached."},
+    {"stop_at_bound", OPTION_FLAG, offsetof(learn_config, stop_at_bound), "true", .paper = "false",
+     .help =
+         "Stop once an episode meets the environment's bound, and so is proven optimal. Turn it "
+         "off to train a policy or to draw a whole curve."},
 };
 static const option_group main_options = {main_specs, LENGTH(main_specs)};
 
@@ -95,7 +93,8 @@ static void update_report(const learn_job *job, run_report *report)
     if (study->episodes > 0) {
         /* An incomplete episode is an answer, but must not meet a target. */
         report->best = best.complete ? best.objective : env_gain(study->env, -INFINITY);
-        report->complete = study->exhausted || learn_job_has_proof(job) || study->best.steps == 0;
+        report->complete = study->exhausted || study->best.steps == 0 ||
+                           (job->config.stop_at_bound && learn_job_has_proof(job));
     }
 }
 
@@ -150,10 +149,9 @@ static void take_suggestions(const learning *study, const char *learner)
 /* The environment has the last word on defaults, and its first is which learner to use. */
 static bioopt_status choose_learner(learn_job *job)
 {
-    main_config config;
     take_suggestions(&job->study, "");
-    TRY(options_read(job->study.options, &main_options, &config));
-    job->learner = learners[config.learner];
+    TRY(options_read(job->study.options, &main_options, &job->config));
+    job->learner = learners[job->config.learner];
     for (const option_suggestion *own = job->learner->suggestions; own && own->name; own++) {
         options_suggest(job->study.options, *own);
     }

@@ -4,6 +4,14 @@
 #include "learn/learning.h"
 
 typedef struct {
+    int learner;
+    int64_t episodes; /* the run driver applies these two */
+    int64_t steps;
+    bool stop_at_bound;
+} learn_config;
+
+typedef struct {
+    learn_config config;
     learning study;
     const learner_kind *learner;
     void *self;
