@@ -170,7 +170,10 @@ static void observe_features(const assembly *self, const assembly_state *state, 
         observation[FEATURE_STEP * count + state->lists[i]] = (float)(i + 1) / (float)count;
     }
     if (state->steps > 0) {
-        observation[FEATURE_LAST * count + state->last] = 1;
+        /* Reward 1.2 pays the sum so far, and a repeat hides the step that it repeats. */
+        const bool shows_sum = self->rules.repeats && self->rules.reward == REWARD_1_2;
+        observation[FEATURE_LAST * count + state->last] =
+            shows_sum ? (float)(1 + state->overlap / assembly_scale(self)) / 2 : 1;
     }
     for (size_t read = 0; read < count; read++) {
         observation[FEATURE_OVERLAP * count + read] = (float)overlaps[read] / longest;
@@ -207,12 +210,9 @@ const env_kind assembly_kind = {
 
 /* Compact values confuse states with different reads left, so they look no further than a step. */
 static const learner_suggestion suggestions[] = {
-    {NULL, {"learner", "hybrid", NULL}},
-    {"qlearning", {"states", "compact", "exact"}},
-    {"qlearning", {"gamma", "0", "0.9"}},
-    {"ga", {"steps", "1e7", NULL}},
-    {"hybrid", {"states", "compact", "exact"}},
-    {"hybrid", {"gamma", "0", "0.9"}},
+    {NULL, {"learner", "hybrid", NULL}},        {"qlearning", {"states", "compact", "exact"}},
+    {"qlearning", {"gamma", "0", "0.9"}},       {"ga", {"steps", "1e7", NULL}},
+    {"hybrid", {"states", "compact", "exact"}}, {"hybrid", {"gamma", "0", "0.9"}},
     {"hybrid", {"steps", "1e7", NULL}},
 };
 

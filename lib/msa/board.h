@@ -29,11 +29,12 @@ static inline bool column_has_room(const puzzle *game, row_set bricks)
     return !rows_have(bricks, game->rows - 1);
 }
 
-/* The rows in which a column's bricks match. */
+/* The rows in which a column's bricks match. Every column takes as many turns as the longest, so
+ * that the loop's end is predicted. */
 static inline row_set column_matches(const puzzle *game, size_t column, row_set bricks)
 {
     row_set matches = 0;
-    for (size_t brick = 0; bricks; brick++, bricks &= bricks - 1) {
+    for (size_t brick = 0; brick < game->longest; brick++, bricks &= bricks - 1) {
         matches |= bricks & -bricks & puzzle_fits(game, column, brick);
     }
     return matches;

@@ -77,24 +77,27 @@ static int32_t sample(const void *problem, const void *state, uint64_t random)
     return (int32_t)((random >> 32) * count >> 32);
 }
 
-/* A hint estimates all that is still to be earned: the reward, the outlook for the later bricks
- * with the tokens that are left, and the bonus that the earlier columns have staked on open rows.
- */
+/* A hint is the change in an estimate of the final score: the rewards so far, the outlook for the
+ * later bricks with the tokens that are left, and the bonus of each row that can still be
+ * full. So the sum of an episode's hints ranks it among others of its length. */
 static bioopt_status describe(const void *problem, const void *bytes, const int32_t *actions,
                               size_t count, uint32_t *codes, float *hints)
 {
     const puzzle_problem *self = problem;
     const puzzle *game = &self->game;
     const puzzle_state *state = bytes;
+    const size_t lift = (size_t)(state->row - state->brick);
+    const int32_t before =
+        outlook_from(&self->ahead, game, state->column, state->brick, lift)[state->tokens];
     for (size_t i = 0; i < count; i++) {
         const size_t gaps = (size_t)actions[i];
-        const size_t row = state->row + gaps;
         const placement placed = place(game, state, gaps);
         const int32_t *later =
-            outlook_from(&self->ahead, game, state->column, state->brick + 1U, row - state->brick);
-        const int32_t staked = BONUS * (state->column + 1) * rows_count(placed.full);
-        codes[i] = puzzle_code(game, state->column, state->brick, row);
-        hints[i] = (float)(placed.reward + later[state->tokens - gaps] + staked) / POINT;
+            outlook_from(&self->ahead, game, state->column, state->brick + 1U, lift + gaps);
+        const int32_t lost =
+            BONUS * (int32_t)game->column_count * rows_count(state->full ^ placed.full);
+        codes[i] = puzzle_code(game, state->column, state->brick, state->row + gaps);
+        hints[i] = (float)(placed.reward + later[state->tokens - gaps] - before - lost) / POINT;
     }
     return BIOOPT_OK;
 }

@@ -26,7 +26,7 @@ static step_result reset(const void *problem, void *bytes, uint64_t seed)
 static row_set liftable(const puzzle *game, const puzzle_state *state, size_t column)
 {
     const row_set bricks = state->board[column];
-    return bricks * (state->tokens > 0 && column_has_room(game, bricks));
+    return bricks * ((state->tokens > 0) & column_has_room(game, bricks));
 }
 
 /* Gives the change in score. */
@@ -82,17 +82,28 @@ static size_t legal(const void *problem, const void *state, int32_t *actions)
     return count + 1;
 }
 
-/* Draws among all actions until one is legal, as most cells hold a brick that can be lifted. The
- * high half of a product picks the column, and what is left of it the row. */
+/* Any action, by 32 random bits, or -1 if that is not legal. The high half of a product picks the
+ * column, and its low half the row. Stopping is row 0 of one more column. */
+static inline int32_t draw_action(const puzzle *game, const puzzle_state *state, uint32_t random)
+{
+    const uint64_t scaled = (uint64_t)random * (game->column_count + 1);
+    const size_t column = scaled >> 32;
+    const size_t row = (scaled & UINT32_MAX) * game->rows >> 32;
+    const row_set stops = column == game->column_count;
+    const row_set open = (liftable(game, state, column - stops) & (stops - 1)) | stops;
+    return (int32_t)(column * game->rows + row) | (rows_have(open, row) - 1);
+}
+
+/* Draws until an action is legal. Drawing two at a time saves most of the mispredicted branches. */
 static int32_t sample(const void *problem, const void *state, uint64_t random)
 {
     const puzzle *game = &((const puzzle_problem *)problem)->game;
     for (rng more = {random};; random = rng_next(&more)) {
-        const uint64_t scaled = (random >> 32) * (game->column_count + 1);
-        const size_t column = scaled >> 32;
-        const size_t row = (scaled & UINT32_MAX) * game->rows >> 32;
-        if (rows_have(column < game->column_count ? liftable(game, state, column) : 1, row)) {
-            return (int32_t)(column * game->rows + row);
+        const int32_t first = draw_action(game, state, (uint32_t)random);
+        const int32_t second = draw_action(game, state, (uint32_t)(random >> 32));
+        const int32_t action = first & (second | -(first >= 0));
+        if (action >= 0) {
+            return action;
         }
     }
 }

@@ -1,1 +1,1 @@
-bioopt_tests(batch builder)
+bioopt_tests(batch builder properties)

@@ -1,1 +1,1 @@
-bioopt_tests(qlearning results)
+bioopt_tests(pairs qlearning results)

@@ -1,1 +1,1 @@
-bioopt_tests(optima)
+bioopt_tests(optima puzzle)

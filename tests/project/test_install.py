@@ -76,6 +76,20 @@ def test_the_example_finds_the_marker(root, prefix, cohort, tmp_path):
     assert any(cohort.in_marker(word) for word in words if len(word) == 30)
 
 
+@pytest.mark.parametrize(
+    ("example", "words"),
+    [
+        ("learn_hp.c", "energy -9"),
+        ("step_batch.c", "random episodes; the best scored"),
+        ("own_environment.c", "objective 12, proven optimal"),
+        ("play_puzzle.cpp", "score 26.8 with"),
+    ],
+)
+def test_the_examples_of_environments(root, prefix, tmp_path, example, words):
+    source = root / "examples" / example
+    assert words in run(build_with_pkg_config(prefix, source, tmp_path / "example", static=False))
+
+
 def test_each_header_stands_alone(prefix):
     headers = sorted((prefix / "include/bioopt").iterdir())
     assert headers

@@ -7,8 +7,16 @@
 /* The allocation that takes this from 1 to 0 fails. */
 static atomic_long countdown;
 
+static atomic_long requests;
+
+long allocations_so_far(void)
+{
+    return atomic_load(&requests);
+}
+
 static bool must_fail(void)
 {
+    atomic_fetch_add(&requests, 1);
     return atomic_load(&countdown) > 0 && atomic_fetch_sub(&countdown, 1) == 1;
 }
 

@@ -39,3 +39,5 @@ void set_options(bioopt_options *options, const char *settings);
 /* Runs `scenario` with its first allocation failing, then its second, and so on until it succeeds.
  * It must free what it made and return BIOOPT_ERROR_MEMORY each time. */
 void fail_each_allocation(bioopt_status (*scenario)(void *context), void *context);
+
+long allocations_so_far(void);
