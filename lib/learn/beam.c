@@ -72,7 +72,7 @@ static void end_pass(beam *self, learning *study)
     beam_layer *layer = &self->layer;
     study->exhausted = !layer->cut && !layer->merged;
     layer->merging &= layer->cut;
-    self->width = MIN(2 * self->width, (size_t)self->config.widest);
+    self->width = MIN(self->width + self->width / 8 + 1, (size_t)self->config.widest);
     self->in_pass = false;
 }
 

@@ -120,6 +120,15 @@ bioopt_status layer_plant(beam_layer *layer, size_t width, const void *root)
     return list_moves(layer, layer->workers, layer->members);
 }
 
+/* With a mean of about 1. A float's bits are nearly its logarithm, and the same everywhere. */
+static float exponential(rng *random)
+{
+    const float uniform = (float)(int32_t)(rng_next(random) >> 40) + 1; /* up to 2^24 */
+    int32_t bits = 0;
+    memcpy(&bits, &uniform, sizeof bits);
+    return (127 + 24 - (float)bits * 0x1p-23F) * 0.693147F;
+}
+
 static size_t rank_moves(const beam_layer *layer, float noise, uint64_t seed)
 {
     rng random = {seed};
@@ -127,7 +136,7 @@ static size_t rank_moves(const beam_layer *layer, float noise, uint64_t seed)
     for (size_t i = 0; i < layer->count; i++) {
         const beam_move *row = moves_of(layer, &layer->members[i]);
         for (size_t move = 0; move < layer->members[i].move_count; move++) {
-            layer->ranks[count++] = row[move].promise + noise * (float)rng_uniform(&random);
+            layer->ranks[count++] = row[move].promise + noise * exponential(&random);
         }
     }
     return count;
@@ -179,7 +188,7 @@ static size_t choose_children(beam_layer *layer, size_t move_count, uint64_t see
         for (size_t move = 0; move < parent->move_count && count < layer->width; move++, rank++) {
             /* Written in any case and kept by counting it, as a branch could not be predicted. */
             links[count] = (beam_link){i, row[move].action};
-            layer->children[count].promise = row[move].promise;
+            layer->children[count].promise = MAX(row[move].promise, bar);
             const bool tied = (*rank == bar) & (ties > 0);
             ties -= tied;
             count += (*rank > bar) | tied;
