@@ -43,6 +43,9 @@ typedef struct {
      * code; those of one state differ. A higher hint is better, in the units of the objective. */
     bioopt_status (*describe)(const void *problem, const void *state, const int32_t *actions,
                               size_t count, uint32_t *codes, float *hints);
+    /* Optional, just after a reset: makes this episode's hints one of many that are as plausible,
+     * so that a search which starts again is not misled in the same way. Nothing else changes. */
+    void (*vary_hints)(const void *problem, void *state, uint64_t seed);
     /* Only if the environment is keyed. Equal keys promise equal futures, rewards included. */
     bioopt_status (*key)(const void *problem, const void *state, uint64_t *key);
     bioopt_status (*outcome)(const void *problem, const void *state, env_outcome *outcome);

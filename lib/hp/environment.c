@@ -87,6 +87,9 @@ static step_result step(const void *problem, void *bytes, int32_t action, double
         penalty = self->rules.overlap_penalty;
     }
     const uint32_t contacts = grow(self, state, (size_t)action);
+    if (state->varied) {
+        hp_extend_core(self, state, state->placed);
+    }
     if (state->placed == self->length || state->legal == 0) {
         *reward = last_reward(self, state, contacts) - penalty;
         return STEP_DONE;
@@ -163,6 +166,7 @@ const env_kind hp_kind = {
     .legal = legal,
     .sample = sample,
     .describe = hp_describe,
+    .vary_hints = hp_vary_hints,
     .key = key,
     .outcome = outcome,
     .observe = observe,

@@ -36,7 +36,8 @@ typedef struct {
     const lattice *grid;
     size_t length;
     char *sequence;
-    tally *kinds; /* of each residue, numbered from 1, with a 0 at either end */
+    tally *kinds;    /* of each residue, numbered from 1, with a 0 at either end */
+    float core_size; /* about the square of the side of a block of all the H */
     steering steer;
     uint64_t wrap; /* the multiplier that puts a site's cell in its top bits */
     size_t cell_mask;
@@ -45,13 +46,31 @@ typedef struct {
 
 enum { LINK_SHIFT = MAX_DIMENSIONS * COORDINATE_BITS };
 
+/* What a hint makes of each thing that it looks at; see hints.c. */
 typedef struct {
+    float contact;
+    float spoilt;
+    float spread;
+    float buried;
+} hint_weights;
+
+/* The H that have been placed. */
+typedef struct {
+    uint32_t count;
+    int32_t sums[MAX_DIMENSIONS]; /* of their coordinates */
+    site_box box;
+} hp_core;
+
+typedef struct {
+    hint_weights weights; /* these two only if the hints are `varied` */
+    hp_core core;
     uint32_t placed;
     uint32_t contacts;
     uint32_t overlaps;
     uint8_t pose;
     uint8_t vacant; /* a bit for each action that leads to an empty site */
     uint8_t legal;
+    bool varied;
     /* From 1: a site, and above it the number of the last residue before it in the same cell. The
      * cells follow, each with the number of its last residue. */
     uint64_t residues[];
@@ -81,8 +100,12 @@ static inline tally tally_at(const hp_problem *self, const hp_state *state, site
     return found;
 }
 
+/* Adds a residue to the state's core, if it is an H. */
+void hp_extend_core(const hp_problem *self, hp_state *state, size_t number);
+
 /* The parts of hp_kind that have files of their own. */
 CHECKED bioopt_status hp_describe(const void *problem, const void *bytes, const int32_t *actions,
                                   size_t count, uint32_t *codes, float *hints);
+void hp_vary_hints(const void *problem, void *bytes, uint64_t seed);
 CHECKED bioopt_status hp_render(const void *problem, const void *bytes, bioopt_buffer *text);
 CHECKED bioopt_status hp_report(const void *problem, const void *bytes, struct json_writer *json);

@@ -1,8 +1,90 @@
-/* The codes and hints of a growing chain's actions. */
+/* The codes and hints of a growing chain's actions.
+ *
+ * A plain hint counts the contacts that a move makes, less the sides of an H that it spoils by
+ * putting a P there. That is cheap, but some chains fold best by putting contacts off until the
+ * shape of their core is right. So varied hints also look at how far an H strays from the others,
+ * and at the P that are buried in the box round them. No one balance of these suits every chain, so
+ * it is drawn at random. */
+#include "core/random.h"
 #include "hp/environment.h"
 
-static const float spoilt_side = 0.5F;
+static const hint_weights plain_weights = {.contact = 1, .spoilt = 0.5F};
+
+/* The cost of a move that overlaps, or after which the chain cannot go on. */
 static const float dead_end = 10;
+
+void hp_extend_core(const hp_problem *self, hp_state *state, size_t number)
+{
+    if (self->kinds[number] != TALLY_H) {
+        return;
+    }
+    hp_core *core = &state->core;
+    const site place = residue_site(state, number);
+    core->box = core->count++ == 0 ? (site_box){place, place} : box_with(core->box, place);
+    for (size_t axis = 0; axis < MAX_DIMENSIONS; axis++) {
+        core->sums[axis] += site_coordinate(place, axis);
+    }
+}
+
+static float draw_between(rng *random, float low, float high)
+{
+    return low + (high - low) * (float)rng_uniform(random);
+}
+
+void hp_vary_hints(const void *problem, void *bytes, uint64_t seed)
+{
+    hp_state *state = bytes;
+    rng random = {seed};
+    const float root = draw_between(&random, 0.7F, 1.4F);
+    const float scale = root * root; /* against the noise of the search */
+    state->weights.contact = scale * draw_between(&random, 0, 1);
+    state->weights.spoilt = scale * draw_between(&random, 0.1F, 0.6F);
+    state->weights.spread = scale * draw_between(&random, 0, 1.5F);
+    state->weights.buried = scale * draw_between(&random, 0, 0.5F);
+    state->varied = true;
+    for (size_t number = 1; number <= state->placed; number++) {
+        hp_extend_core(problem, state, number);
+    }
+}
+
+/* What an H here adds to the core's moment of inertia. */
+static float added_spread(const hp_core *core, site place)
+{
+    const float count = (float)core->count;
+    float squares = 0;
+    for (size_t axis = 0; axis < MAX_DIMENSIONS; axis++) {
+        const float gap = count * (float)site_coordinate(place, axis) - (float)core->sums[axis];
+        squares += gap * gap;
+    }
+    return squares / (count * (count + 1));
+}
+
+/* The P that the core's box would take in, by growing to hold an H here. */
+static uint32_t newly_buried(const hp_problem *self, const hp_state *state, site place)
+{
+    const site_box old = state->core.box;
+    if (box_holds(old, place)) {
+        return 0;
+    }
+    const site_box grown = box_with(old, place);
+    uint32_t count = 0;
+    for (size_t number = 1; number <= state->placed; number++) {
+        const site other = residue_site(state, number);
+        count +=
+            (self->kinds[number] / TALLY_P) & (box_holds(grown, other) ^ box_holds(old, other));
+    }
+    return count;
+}
+
+static float shape_cost(const hp_problem *self, const hp_state *state, site place, bool is_h)
+{
+    const hint_weights *weights = &state->weights;
+    if (!is_h) {
+        return weights->buried * (float)box_holds(state->core.box, place);
+    }
+    return weights->buried * (float)newly_buried(self, state, place) +
+           weights->spread * added_spread(&state->core, place) / self->core_size;
+}
 
 static float hint_of(const hp_problem *self, const hp_state *state, int32_t action)
 {
@@ -16,12 +98,13 @@ static float hint_of(const hp_problem *self, const hp_state *state, int32_t acti
     around -= self->rules.actions == ACTIONS_ABSOLUTE ? self->kinds[state->placed] : 0;
     const uint32_t h = around % TALLY_P;
     const uint32_t p = around / TALLY_P;
+    const bool is_h = self->kinds[state->placed + 1] == TALLY_H;
     const bool stuck = (h + p + 1 >= self->grid->neighbours && state->placed + 1 < self->length) ||
                        !(state->vacant >> action & 1);
-    const float worth = self->kinds[state->placed + 1] == TALLY_H
-                            ? (float)h - spoilt_side * (float)p
-                            : -spoilt_side * (float)h;
-    return worth - dead_end * (float)stuck;
+    const hint_weights *weights = state->varied ? &state->weights : &plain_weights;
+    const float worth = weights->contact * (float)(is_h ? h : 0) -
+                        weights->spoilt * (float)(is_h ? p : h) - dead_end * (float)stuck;
+    return state->core.count > 0 ? worth - shape_cost(self, state, place, is_h) : worth;
 }
 
 /* The partial state space knows a residue's number and the direction of the bond that led to it. */

@@ -38,10 +38,11 @@ static const option_group *const groups[] = {&rule_options, &preset_options, NUL
 
 /* The last is for the partial state space only. */
 static const learner_suggestion suggestions[] = {
-    {"qlearning", {"alpha", NULL, "0.01"}},    {"qlearning", {"epsilon", "0.2", "0.5"}},
-    {"qlearning", {"hint_weight", "2", NULL}}, {"pruning", {"hint_weight", "2", NULL}},
-    {"qlearning", {"gamma", NULL, "0.9"}},     {"qlearning", {"episodes", NULL, "5e6"}},
-    {"qlearning", {"steps", NULL, "1e15"}},    {"qlearning", {"states", "compact", "compact"}},
+    {NULL, {"learner", "beam", "qlearning"}},        {"qlearning", {"alpha", NULL, "0.01"}},
+    {"qlearning", {"epsilon", "0.2", "0.5"}},        {"qlearning", {"hint_weight", "2", NULL}},
+    {"pruning", {"hint_weight", "2", NULL}},         {"qlearning", {"gamma", NULL, "0.9"}},
+    {"qlearning", {"episodes", NULL, "5e6"}},        {"qlearning", {"steps", NULL, "1e15"}},
+    {"qlearning", {"states", "compact", "compact"}},
 };
 
 enum { CELLS_PER_RESIDUE = 4 };
@@ -49,6 +50,16 @@ enum { CELLS_PER_RESIDUE = 4 };
 bioopt_status bioopt_hp_options_create(bioopt_options **options)
 {
     return options_create(groups, options);
+}
+
+/* Of the largest square or cube with no more than `sites`, or else 1. */
+static size_t side_of_block(const lattice *grid, size_t sites)
+{
+    size_t side = 2;
+    while (side * side * (grid->dimensions > 2 ? side : 1) <= sites) {
+        side++;
+    }
+    return side - 1;
 }
 
 /* The cells wind round like a helix, so that the cell of (x, y, z) is x + side * (y + side * z). */
@@ -59,10 +70,7 @@ static void lay_out_cells(hp_problem *self)
         cells *= 2;
     }
     self->cell_mask = cells - 1;
-    uint64_t side = 1;
-    while ((side + 1) * (side + 1) * (self->grid->dimensions > 2 ? side + 1 : 1) <= cells) {
-        side++;
-    }
+    const size_t side = side_of_block(self->grid, cells);
     uint64_t stride = 1;
     for (size_t axis = 0; axis < self->grid->dimensions; axis++, stride *= side) {
         self->wrap += stride << (LINK_SHIFT - COORDINATE_BITS * axis);
@@ -89,9 +97,13 @@ static bioopt_status build_problem(hp_problem *self, const char *chain)
     list_masks(self);
     TRY(COPY_STRING(self->sequence, chain));
     TRY(ALLOC(self->kinds, self->length + 2));
+    size_t h_count = 0;
     for (size_t i = 0; i < self->length; i++) {
         self->kinds[i + 1] = chain[i] == 'H' ? TALLY_H : TALLY_P;
+        h_count += chain[i] == 'H';
     }
+    const size_t side = side_of_block(self->grid, h_count);
+    self->core_size = (float)(side * (side + 1));
     return BIOOPT_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "hp/lattice.h"
 
+#include "core/memory.h"
+
 const lattice *lattice_of(lattice_id id)
 {
     static const lattice lattices[] = {
@@ -17,6 +19,17 @@ const lattice *lattice_of(lattice_id id)
                            "absolute: L -x, U +y, R +x, D -y, F +z, B -z"},
     };
     return &lattices[id];
+}
+
+site_box box_with(site_box box, site place)
+{
+    site_box both = {0, 0};
+    for (size_t axis = 0; axis < MAX_DIMENSIONS; axis++) {
+        const site field = (site)UINT16_MAX << (COORDINATE_BITS * axis);
+        both.low |= MIN(box.low & field, place & field);
+        both.high |= MAX(box.high & field, place & field);
+    }
+    return both;
 }
 
 site lattice_offset(const lattice *grid, size_t direction)

@@ -1,6 +1,7 @@
 /* A lattice is a table of the steps from a site to its neighbours. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,6 +31,23 @@ static inline int site_coordinate(site place, size_t axis)
 {
     return (uint16_t)(place >> (COORDINATE_BITS * axis)) - COORDINATE_BIAS;
 }
+
+/* The sites between two corners, and on them. */
+typedef struct {
+    site low;
+    site high;
+} site_box;
+
+/* Compares all the coordinates at once: each one's top bit survives unless the subtraction borrows.
+ */
+static inline bool box_holds(site_box box, site place)
+{
+    const site tops = 0x800080008000;
+    return (((place | tops) - box.low) & ((box.high | tops) - place) & tops) == tops;
+}
+
+/* The smallest box that holds both. */
+site_box box_with(site_box box, site place);
 
 /* What to add to a site to take one of the lattice's steps. */
 site lattice_offset(const lattice *grid, size_t direction);

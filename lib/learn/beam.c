@@ -1,6 +1,8 @@
 /* Beam search, in passes. A pass goes from the reset to the end, and keeps at each depth the states
- * whose hints sum highest, give or take some noise. Each pass is twice as wide as the last, up to a
- * limit, after which only the noise differs. Every state that ends counts as an episode. */
+ * whose hints sum highest, give or take some noise. Each pass is an eighth wider than the last, up
+ * to a limit, and has other noise and, if the environment can vary them, other hints: many
+ * different passes find more than a few very wide ones. Every state that ends counts as an episode.
+ */
 #include "learn/beam_layer.h"
 #include "learn/learning.h"
 
@@ -12,8 +14,9 @@ typedef struct {
 static const option_spec beam_specs[] = {
     {"width", OPTION_INT, offsetof(beam_config, widest), "65536", "1..1e9",
      .help = "The most states that the beam widens to, if memory allows."},
-    {"noise", OPTION_REAL, offsetof(beam_config, noise), "1", "0..1e6",
-     .help = "The most that chance adds to a state's rank in the beam, in the objective's units."},
+    {"noise", OPTION_REAL, offsetof(beam_config, noise), "0.15", "0..1e6",
+     .help = "How much chance adds to a state's rank in the beam, on average, in the objective's "
+             "units."},
 };
 const option_group beam_options = {beam_specs, LENGTH(beam_specs)};
 
@@ -58,6 +61,10 @@ static bioopt_status begin_pass(beam *self, learning *study)
         learning_record(study, &study->episode);
         study->exhausted = true;
         return BIOOPT_OK;
+    }
+    if (study->env->kind->vary_hints) {
+        study->env->kind->vary_hints(study->env->problem, study->episode.state,
+                                     rng_next(&study->random));
     }
     TRY(layer_plant(&self->layer, self->width, study->episode.state));
     self->reviewed = 0;

@@ -169,7 +169,9 @@ static float find_bar(float *values, size_t count, size_t wanted, uint64_t seed,
     }
 }
 
-/* Makes children, in the order of their parents, of the moves that rank highest. */
+/* Makes children, in the order of their parents, of the moves that rank highest. One that needed
+ * luck to clear the bar is raised to it, so that it does not need the same luck at every depth.
+ * This is priority sampling, and keeps one family from taking over the beam. */
 static size_t choose_children(beam_layer *layer, size_t move_count, uint64_t seed)
 {
     size_t ties = move_count;

@@ -9,7 +9,7 @@
 typedef struct {
     uint32_t slot;
     uint32_t move_count; /* 0 once its episode is over, or it has been merged */
-    float promise;       /* the sum of the hints that led here */
+    float promise;       /* the sum of the hints that led here, and of any luck that it needed */
     bool over;
     double total_reward;
     union {
@@ -69,7 +69,7 @@ size_t layer_member_size(const bioopt_env *env);
 CHECKED bioopt_status layer_plant(beam_layer *layer, size_t width, const void *root);
 
 /* Replaces the members with the children that rank highest by their promise, plus a random amount
- * of up to `noise`. Adds the steps that it takes to `steps`. After a failure, plant again. */
+ * whose mean is `noise`. Adds the steps that it takes to `steps`. After a failure, plant again. */
 CHECKED bioopt_status layer_descend(beam_layer *layer, float noise, uint64_t seed, uint64_t *steps);
 
 /* The `depth` actions that lead to a member. */
