@@ -67,6 +67,7 @@ typedef struct {
     uint32_t traits;       /* BIOOPT_ENV bits */
     bool keys_merge;       /* different actions can lead to the same key, so looking it up pays */
     bool calls_user;       /* so only the thread that called the library may play it */
+    bool return_decides;   /* every episode is complete, and returns its objective */
     size_t state_size;
     size_t action_count;
     size_t code_count;

@@ -1,6 +1,7 @@
 #include "io/json.h"
 
 #include "core/memory.h"
+#include "io/lines.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -163,8 +164,9 @@ json_reader json_begin_reading(source from)
     json_reader json = {.name = from.name, .status = source_read_all(from, &text)};
     if (json.status == BIOOPT_OK) {
         json_error_t error;
-        json.root =
-            json_loadb(text.size ? text.bytes : "", text.size, JSON_REJECT_DUPLICATES, &error);
+        const char *bytes = text.size ? text.bytes : "";
+        const size_t mark = byte_order_mark_size(bytes);
+        json.root = json_loadb(bytes + mark, text.size - mark, JSON_REJECT_DUPLICATES, &error);
         if (!json.root) {
             json.status = FAIL(BIOOPT_ERROR_INPUT, "%s:%d: not valid JSON: %s", from.name,
                                error.line, error.text);

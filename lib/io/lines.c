@@ -7,9 +7,7 @@ bioopt_status lines_open(line_reader *lines, stream *input, size_t longest_mb)
     *lines = (line_reader){.input = input, .longest_mb = longest_mb, .terminator = '\n'};
     TRY(stream_append(input, BLOCK_SIZE, &lines->block, &lines->ended));
     const char *text = lines->block.bytes;
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0) {
-        lines->next = 3;
-    }
+    lines->next = byte_order_mark_size(text);
     const char *line_feed = strchr(text, '\n');
     const char *carriage_return = strchr(text, '\r');
     if (!line_feed && carriage_return && carriage_return[1] != '\0') {

@@ -5,6 +5,12 @@
 
 #include <string.h>
 
+/* The bytes to pass over at the start of a C string. */
+static inline size_t byte_order_mark_size(const char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 typedef struct {
     char *text; /* NULL after the last line; not ended by a zero byte */
     size_t length;

@@ -72,12 +72,13 @@ static bioopt_status begin_pass(beam *self, learning *study)
     return BIOOPT_OK;
 }
 
-/* Merging goes by the return, which need not order episodes as the objective does. So only a pass
- * that has left nothing out is a proof, and once the width is no obstacle, merging stops. */
+/* Merging goes by the return, which need not order episodes as the objective does. Unless it does,
+ * only a pass that has left nothing out is a proof, and once the width is no obstacle, merging
+ * stops. */
 static void end_pass(beam *self, learning *study)
 {
     beam_layer *layer = &self->layer;
-    study->exhausted = !layer->cut && !layer->merged;
+    study->exhausted = !layer->cut && (!layer->merged || study->env->spec.return_decides);
     layer->merging &= layer->cut;
     self->width = MIN(self->width + self->width / 8 + 1, (size_t)self->config.widest);
     self->in_pass = false;

@@ -77,9 +77,10 @@ static int32_t sample(const void *problem, const void *state, uint64_t random)
     return (int32_t)((random >> 32) * count >> 32);
 }
 
-/* A hint is the change in an estimate of the final score: the rewards so far, the outlook for the
- * later bricks with the tokens that are left, and the bonus of each row that can still be
- * full. So the sum of an episode's hints ranks it among others of its length. */
+/* A hint is the change in an estimate of the final score: the rewards so far, and the outlook for
+ * the later bricks with the tokens that are left. An action that spoils a row also loses the shares
+ * of its bonus that the columns so far had staked. So the sum of an episode's hints ranks it among
+ * others of its length. */
 static bioopt_status describe(const void *problem, const void *bytes, const int32_t *actions,
                               size_t count, uint32_t *codes, float *hints)
 {
@@ -94,8 +95,7 @@ static bioopt_status describe(const void *problem, const void *bytes, const int3
         const placement placed = place(game, state, gaps);
         const int32_t *later =
             outlook_from(&self->ahead, game, state->column, state->brick + 1U, lift + gaps);
-        const int32_t lost =
-            BONUS * (int32_t)game->column_count * rows_count(state->full ^ placed.full);
+        const int32_t lost = BONUS * (state->column + 1) * rows_count(state->full ^ placed.full);
         codes[i] = puzzle_code(game, state->column, state->brick, state->row + gaps);
         hints[i] = (float)(placed.reward + later[state->tokens - gaps] - before - lost) / POINT;
     }
@@ -113,8 +113,12 @@ static bioopt_status key(const void *problem, const void *bytes, uint64_t *value
     return BIOOPT_OK;
 }
 
+/* An episode has many steps, so its hints must weigh heavily or exploring wastes every token. */
 static const learner_suggestion suggestions[] = {
+    {NULL, {"learner", "beam", NULL}},
     {NULL, {"hint_weight", "4", NULL}},
+    {NULL, {"steps", "5e6", NULL}},
+    {"beam", {"steps", "1e7", NULL}},
 };
 
 static void specify(const puzzle *game, env_spec *spec)

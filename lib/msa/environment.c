@@ -132,6 +132,7 @@ static bioopt_status build_problem(const puzzle *game, puzzle_problem **problem,
         .traits =
             BIOOPT_ENV_DETERMINISTIC | BIOOPT_ENV_CLONEABLE | BIOOPT_ENV_KEYED | BIOOPT_ENV_HINTED,
         .keys_merge = true,
+        .return_decides = true,
         .observation_rank = 3,
         .observation_shape = {PLANES, game->column_count, game->rows},
         .observation_high = 1,

@@ -150,9 +150,12 @@ static bioopt_status key(const void *problem, const void *bytes, uint64_t *value
     return BIOOPT_OK;
 }
 
+/* A state has hundreds of actions, so steps are dear and tables grow fast. */
 static const learner_suggestion suggestions[] = {
-    {NULL, {"hint_weight", "2", NULL}},
-    {NULL, {"steps", "5e5", NULL}},
+    {NULL, {"learner", "nrpa", NULL}}, {NULL, {"hint_weight", "4", NULL}},
+    {NULL, {"steps", "1e5", NULL}},    {"random", {"steps", "5e6", NULL}},
+    {"ga", {"steps", "1e6", NULL}},    {"nrpa", {"steps", "5e5", NULL}},
+    {"beam", {"steps", "5e5", NULL}},
 };
 
 static void specify(const puzzle *game, env_spec *spec)

@@ -9,6 +9,15 @@ static double get_par(json_reader *json, const json_node *record)
     return json_has(record, key) ? json_get_real(json, record, key) : NAN;
 }
 
+/* A data frame may have saved 4 as 4.0. */
+static size_t get_tokens(json_reader *json, const json_node *record)
+{
+    const double tokens = json_get_real(json, record, "tokens");
+    const bool whole = tokens >= 0 && tokens == floor(tokens);
+    json_expect(json, whole, "tokens", "a whole number, 0 or more");
+    return whole ? (size_t)MIN(tokens, UINT32_MAX) : 0;
+}
+
 static bioopt_status get_puzzle(json_reader *json, const json_node *record, puzzle *game)
 {
     const char *sequences[MOST_COLUMNS];
@@ -16,9 +25,7 @@ static bioopt_status get_puzzle(json_reader *json, const json_node *record, puzz
     puzzle_text text = {.sequences = sequences, .guides = guides};
     text.count = json_get_texts(json, record, "sequences", sequences, LENGTH(sequences));
     text.rows = json_get_texts(json, record, "guides", guides, LENGTH(guides));
-    const int64_t tokens = json_get_int(json, record, "tokens");
-    json_expect(json, tokens >= 0, "tokens", "0 or more");
-    text.tokens = (size_t)tokens;
+    text.tokens = get_tokens(json, record);
     text.par = get_par(json, record);
     TRY(json->status);
     const bioopt_status status = puzzle_init(game, &text);

@@ -45,6 +45,20 @@ def test_an_interrupted_search_saves_its_best(bioopt, cohort, tmp_path):
     bioopt("predict", tmp_path, cohort.new_sheet)
 
 
+def test_an_interrupted_learner_saves_its_best_and_its_policy(bioopt, tmp_path):
+    line = ["learn", "hp", "--instance", "2D64", "--learner", "nrpa"]
+    files = ["--save-policy", tmp_path / "policy", "--curve", tmp_path / "curve.tsv"]
+    with started(bioopt, *line, *files, "--time-limit", 120, "--json") as process:
+        next(text for text in process.stderr if "best" in text)
+        process.send_signal(signal.SIGINT)
+        report = json.load(process.stdout)
+        assert process.wait() == 130
+    assert (report["stop_reason"], len(report["coordinates"])) == ("cancelled", 64)
+    assert (tmp_path / "curve.tsv").exists()
+    resumed = bioopt.json(*line, "--load-policy", tmp_path / "policy", "--episodes", 1)
+    assert resumed["energy"] == report["policy"]["energy"]
+
+
 def test_interrupted_counting_leaves_nothing(bioopt, cohort, tmp_path):
     with started(bioopt, "count", "-", "-o", tmp_path / "out") as process:
         feed_more_than_a_pipe_holds(process, cohort)

@@ -197,6 +197,8 @@ static void check_ending(const bioopt_episode *episode, bool dense, return_range
 {
     const bioopt_env *env = episode->env;
     const double gain = env_gain(env, episode->outcome.objective);
+    assert_true(!env->spec.return_decides ||
+                (episode->outcome.complete && fabs(episode->total_reward - gain) < 1e-9));
     if (!(episode->flags & BIOOPT_STEP_COMPLETE)) {
         returns->best_incomplete = fmax(returns->best_incomplete, episode->total_reward);
     } else {

@@ -17,12 +17,12 @@ typedef struct {
 } arena;
 
 static const arena arenas[] = {
-    {&families[0], ""},
-    {&families[0], "reward=1.2 repeats=true"},
-    {&families[1], ""},
-    {&families[1], "lattice=cubic criterion=flexible actions=absolute reward=terminal"},
-    {&families[2], ""},
-    {&families[2], "encoding=game"},
+    {&families[FAMILY_ASSEMBLY], ""},
+    {&families[FAMILY_ASSEMBLY], "reward=1.2 repeats=true"},
+    {&families[FAMILY_HP], ""},
+    {&families[FAMILY_HP], "lattice=cubic criterion=flexible actions=absolute reward=terminal"},
+    {&families[FAMILY_PUZZLE], ""},
+    {&families[FAMILY_PUZZLE], "encoding=game"},
     {NULL, ""},
 };
 

@@ -1,9 +1,8 @@
 /* The puzzle environment against oracles that work on the text of a puzzle alone. */
-#include "support/support.h"
+#include "support/problems.h"
+#include "support/toys.h"
 
 #include <math.h>
-#include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { TALLEST = 13, MOST_TOKENS = 30, SETS = 1 << TALLEST, UNREACHED = -1 };
@@ -91,27 +90,10 @@ static void test_standard_optima_are_proven(void **state)
         assert_ok(bioopt_env_objective(env, NULL, &bound, &best_known, &proven));
         assert_near(best_known, optimum_of(env), 1e-9);
         assert_true(proven && bound >= best_known);
+        assert_true(learn_with(env, "").best == best_known);
         bioopt_env_destroy(env);
     }
     assert_int_equal(index, 7);
-}
-
-/* The pruning learner plays every episode, unless one meets the bound. */
-static double best_of_all_episodes(const bioopt_env *env)
-{
-    bioopt_options *options = NULL;
-    bioopt_run *run = NULL;
-    bioopt_stop stop = BIOOPT_STOP_NONE;
-    double best = 0;
-    assert_ok(bioopt_learn_options_create(&options));
-    set_options(options, "learner=pruning episodes=1e7");
-    assert_ok(bioopt_learn_start(env, NULL, options, &run));
-    assert_ok(bioopt_run_finish(run));
-    assert_ok(bioopt_run_state(run, &stop, NULL, NULL, &best, NULL));
-    assert_int_equal(stop, BIOOPT_STOP_COMPLETE);
-    bioopt_run_destroy(run);
-    bioopt_options_destroy(options);
-    return best;
 }
 
 static void test_both_encodings_reach_the_optimum_and_no_more(void **state)
@@ -128,11 +110,23 @@ static void test_both_encodings_reach_the_optimum_and_no_more(void **state)
         assert_ok(bioopt_env_draw(generator, seed, &env));
         assert_ok(bioopt_env_objective(env, NULL, &bound, NULL, NULL));
         const double optimum = optimum_of(env);
-        assert_near(best_of_all_episodes(env), optimum, 1e-9);
+        assert_near(enumerated_optimum(env), optimum, 1e-9);
         assert_true(bound >= optimum - 1e-9);
         bioopt_env_destroy(env);
         bioopt_env_destroy(generator);
         bioopt_options_destroy(options);
+    }
+}
+
+static void test_a_beam_that_merges_proves_only_the_optimum(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        bioopt_env *env = family_instance(&families[FAMILY_PUZZLE], SIZE_MEDIUM, "", seed);
+        const lesson_facts facts = learn_with(env, "learner=beam");
+        assert_true(facts.proven);
+        assert_near(facts.best, optimum_of(env), 1e-9);
+        bioopt_env_destroy(env);
     }
 }
 
@@ -141,6 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_standard_optima_are_proven),
         cmocka_unit_test(test_both_encodings_reach_the_optimum_and_no_more),
+        cmocka_unit_test(test_a_beam_that_merges_proves_only_the_optimum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

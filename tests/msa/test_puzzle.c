@@ -206,7 +206,8 @@ static void test_par_is_the_whole_number_above_the_greedy_score(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < 200; seed++) {
-        bioopt_env *env = family_instance(&families[2], SIZE_MEDIUM, "encoding=game", seed);
+        bioopt_env *env =
+            family_instance(&families[FAMILY_PUZZLE], SIZE_MEDIUM, "encoding=game", seed);
         double par = 0;
         assert_ok(bioopt_puzzle_shape(env, NULL, NULL, NULL, &par));
         assert_true(par == floor(greedy_score(env)) + 1);
@@ -227,7 +228,7 @@ static void test_json_keeps_a_puzzle_and_its_par(void **state)
     bioopt_buffer *picture = NULL;
     assert_ok(
         parse("{\"id\": 7, \"sequences\": [\"AC-\", \"u\"], \"guides\": [\"AT\", \"-G\", \"C\"],"
-              "\"tokens\": 99, \"par_score\": 2.5}",
+              "\"tokens\": 99.0, \"par_score\": 2.5}",
               &env));
     assert_ok(bioopt_puzzle_format(env, BIOOPT_FORMAT_JSON, &json));
     bioopt_env_destroy(env);
@@ -256,7 +257,7 @@ static void test_bad_puzzles(void **state)
         {"[\"A\"]", "[\"N\"]", "1", "guide 1 must be"},
         {"[1]", "[\"A\"]", "1", "'sequences' must be a list of texts"},
         {"\"A\"", "[\"A\"]", "1", "'sequences' must be a list"},
-        {"[\"A\"]", "[\"A\"]", "-1", "'tokens' must be 0 or more"},
+        {"[\"A\"]", "[\"A\"]", "-1", "a whole number, 0 or more"},
         {"[\"A\"]", "[\"A\"]", "1.5", "'tokens' must be a whole number"},
         {"[\"A\"]", "[\"A\"]", "1, \"par\": -2", "par is -2"},
         {"[\"A\"]", "[\"A\"]", "", "the puzzle:1: not valid JSON"},

@@ -16,7 +16,7 @@ typedef struct {
     bioopt_status (*generator)(problem_size size, const bioopt_options *options, bioopt_env **env);
 } problem_family;
 
-enum { FAMILY_COUNT = 3 };
+enum { FAMILY_ASSEMBLY, FAMILY_HP, FAMILY_PUZZLE, FAMILY_COUNT };
 extern const problem_family families[FAMILY_COUNT];
 
 /* `rules` are settings such as "lattice=cubic". */
