@@ -210,9 +210,18 @@ const env_kind assembly_kind = {
 
 /* Compact values confuse states with different reads left, so they look no further than a step. */
 static const learner_suggestion suggestions[] = {
-    {NULL, {"learner", "hybrid", NULL}},        {"qlearning", {"states", "compact", "exact"}},
-    {"qlearning", {"gamma", "0", "0.9"}},       {"ga", {"steps", "1e7", NULL}},
-    {"hybrid", {"states", "compact", "exact"}}, {"hybrid", {"gamma", "0", "0.9"}},
+    {NULL, {"learner", "hybrid", NULL}},
+    {NULL, {"hint_weight", "2", NULL}},
+    {"qlearning", {"states", "compact", "exact"}},
+    {"qlearning", {"gamma", "0", "0.9"}},
+    {"ga", {"population", "16", "32"}},
+    {"ga", {"crossover", "0.5", NULL}},
+    {"ga", {"steps", "1e7", NULL}},
+    {"hybrid", {"population", "16", "32"}},
+    {"hybrid", {"crossover", "0.5", NULL}},
+    {"hybrid", {"epsilon", "0.5", "0.3"}},
+    {"hybrid", {"states", "compact", "exact"}},
+    {"hybrid", {"gamma", "0", "0.9"}},
     {"hybrid", {"steps", "1e7", NULL}},
 };
 

@@ -4,9 +4,10 @@
 
 #include <math.h>
 
-enum { NO_NODE = INT32_MAX, MOST_CONTENDERS = 16 };
-static const double another_change = 0.3;
-static const double next_rank = 0.7;
+enum { NO_NODE = INT32_MAX, MOST_HALVINGS = 6 };
+static const double another_change = 0.5;
+static const double between_poor_links = 0.4;
+static const double next_rank = 0.5;
 
 bioopt_status links_init(link_table *links, const learning *study)
 {
@@ -203,10 +204,12 @@ bool links_cross(link_table *links, rng *random, int32_t *order, const int32_t *
     return true;
 }
 
+/* The poorest of a sample. Its size varies widely, since the links that are worth changing may be
+ * many or only the few poorest. */
 static uint32_t choose_poor_link(const link_table *links, rng *random)
 {
     uint32_t poorest = (uint32_t)rng_below(random, links->nodes);
-    for (size_t left = rng_below(random, MOST_CONTENDERS); left > 0; left--) {
+    for (size_t left = links->nodes >> (1 + rng_below(random, MOST_HALVINGS)); left > 0; left--) {
         const uint32_t node = (uint32_t)rng_below(random, links->nodes);
         if (worth(links, node, links->next[node]) < worth(links, poorest, links->next[poorest])) {
             poorest = node;
@@ -235,10 +238,14 @@ static uint32_t choose_successor(const link_table *links, rng *random, uint32_t 
 void links_mutate(link_table *links, rng *random, int32_t *order)
 {
     link_up(links->nodes, order, links->next, links->previous);
-    uint32_t node = 0;
+    const uint32_t node = choose_poor_link(links, random);
+    uint32_t chooser = node;
     do {
-        node = choose_poor_link(links, random);
-        swap_successors(links, node, links->previous[choose_successor(links, random, node)]);
+        const uint32_t loser = rng_chance(random, between_poor_links)
+                                   ? choose_poor_link(links, random)
+                                   : links->previous[choose_successor(links, random, chooser)];
+        swap_successors(links, chooser, loser);
+        chooser = loser;
     } while (rng_chance(random, another_change));
     join_cycles(links, random, node);
     write_order(links, order);

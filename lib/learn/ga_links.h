@@ -37,5 +37,6 @@ CHECKED bioopt_status links_measure(link_table *links, learning *study);
  * this entails. False if they are the same. */
 bool links_cross(link_table *links, rng *random, int32_t *order, const int32_t *mate);
 
-/* Gives an action, more likely one with a poor link, another of its best successors. */
+/* An action with a poor link takes one of its best successors, or that of another poor link. The
+ * action that loses its successor may do the same in turn. */
 void links_mutate(link_table *links, rng *random, int32_t *order);

@@ -1,1 +1,1 @@
-bioopt_tests(pairs qlearning results)
+bioopt_tests(ga pairs qlearning results)
