@@ -1,1 +1,2 @@
-bioopt_sources(bound.c environment.c hints.c instance.c lattice.c picture.c sequence.c standard.c steering.c)
+bioopt_sources(bound.c environment.c hints.c instance.c lattice.c picture.c pockets.c)
+bioopt_sources(sequence.c standard.c steering.c)

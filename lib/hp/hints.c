@@ -13,6 +13,9 @@ static const hint_weights plain_weights = {.contact = 1, .spoilt = 0.5F};
 /* The cost of a move that overlaps, or after which the chain cannot go on. */
 static const float dead_end = 10;
 
+/* A shorter chain is trapped too seldom for a look at pockets to pay. */
+enum { LONG_CHAIN = 80 };
+
 void hp_extend_core(const hp_problem *self, hp_state *state, size_t number)
 {
     if (self->kinds[number] != TALLY_H) {
@@ -86,7 +89,7 @@ static float shape_cost(const hp_problem *self, const hp_state *state, site plac
            weights->spread * added_spread(&state->core, place) / self->core_size;
 }
 
-static float hint_of(const hp_problem *self, const hp_state *state, int32_t action)
+static float hint_of(const hp_problem *self, const hp_state *state, int32_t action, unsigned bad)
 {
     const pose *now = &self->steer.poses[state->pose];
     const pose *next = &self->steer.poses[now->next[action]];
@@ -100,7 +103,7 @@ static float hint_of(const hp_problem *self, const hp_state *state, int32_t acti
     const uint32_t p = around / TALLY_P;
     const bool is_h = self->kinds[state->placed + 1] == TALLY_H;
     const bool stuck = (h + p + 1 >= self->grid->neighbours && state->placed + 1 < self->length) ||
-                       !(state->vacant >> action & 1);
+                       (bad >> action & 1);
     const hint_weights *weights = state->varied ? &state->weights : &plain_weights;
     const float worth = weights->contact * (float)(is_h ? h : 0) -
                         weights->spoilt * (float)(is_h ? p : h) - dead_end * (float)stuck;
@@ -121,10 +124,16 @@ static size_t first_code(const hp_problem *self, const hp_state *state)
 bioopt_status hp_describe(const void *problem, const void *bytes, const int32_t *actions,
                           size_t count, uint32_t *codes, float *hints)
 {
-    const size_t first = first_code(problem, bytes);
+    const hp_problem *self = problem;
+    const hp_state *state = bytes;
+    const size_t first = first_code(self, state);
+    unsigned bad = ~(unsigned)state->vacant;
+    if (self->length >= LONG_CHAIN && self->rules.lattice == LATTICE_SQUARE) {
+        bad |= hp_doomed_actions(self, state);
+    }
     for (size_t i = 0; i < count; i++) {
         codes[i] = (uint32_t)first + (uint32_t)actions[i];
-        hints[i] = hint_of(problem, bytes, actions[i]);
+        hints[i] = hint_of(self, state, actions[i], bad);
     }
     return BIOOPT_OK;
 }
