@@ -208,12 +208,18 @@ const env_kind assembly_kind = {
     .report = assembly_report,
 };
 
-/* Compact values confuse states with different reads left, so they look no further than a step. */
+/* Compact values confuse states with different reads left, so they look no further than a step.
+ * Budgets are small because choosing a step weighs every unused read. */
 static const learner_suggestion suggestions[] = {
     {NULL, {"learner", "hybrid", NULL}},
     {NULL, {"hint_weight", "2", NULL}},
     {"qlearning", {"states", "compact", "exact"}},
     {"qlearning", {"gamma", "0", "0.9"}},
+    {"qlearning", {"steps", "3e6", NULL}},
+    {"pruning", {"steps", "2e6", NULL}},
+    {"nrpa", {"hint_weight", "0.5", NULL}},
+    {"nrpa", {"steps", "2e6", NULL}},
+    {"beam", {"steps", "2e6", NULL}},
     {"ga", {"population", "16", "32"}},
     {"ga", {"crossover", "0.5", NULL}},
     {"ga", {"steps", "1e7", NULL}},
