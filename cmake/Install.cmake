@@ -1,8 +1,9 @@
-# Installs the libraries, the headers, a CMake package and a pkg-config file. None of them records
+# Installs the libraries, the command, the headers, a CMake package and a pkg-config file. None of them records
 # the prefix, so it can be moved.
 include(CMakePackageConfigHelpers)
 
 install(TARGETS bioopt bioopt_static EXPORT bioopt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS bioopt_command)
 install(DIRECTORY include/bioopt TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 

@@ -8,7 +8,6 @@ add_executable(bioopt_command
                cli/predict.c)
 set_target_properties(bioopt_command PROPERTIES OUTPUT_NAME bioopt)
 target_link_libraries(bioopt_command PRIVATE bioopt::bioopt_static m)
-install(TARGETS bioopt_command)
 
 add_executable(signature signature.c)
 target_link_libraries(signature PRIVATE bioopt::bioopt)

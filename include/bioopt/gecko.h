@@ -52,6 +52,19 @@ BIOOPT_CHECKED bioopt_status bioopt_selection_generation(const bioopt_selection 
                                                          double *fitness, double *inner_accuracy,
                                                          double *mean_fitness);
 
+/* A new sheet of the study's samples and their classes. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_samples(const bioopt_selection *selection,
+                                                      bioopt_sheet **sheet);
+
+/* Fills a row for each of those samples with its signature: counts per million, or a table's own
+ * values. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_abundances(const bioopt_selection *selection,
+                                                         double *values);
+
+/* Something that a reader of the result must know. `text` is NULL past the last. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_warning(const bioopt_selection *selection,
+                                                      size_t index, const char **text);
+
 /* Text and JSON report the whole result, with any warnings. TSV is the signature. */
 BIOOPT_CHECKED bioopt_status bioopt_selection_format(const bioopt_selection *selection,
                                                      bioopt_format format, bioopt_buffer **text);

@@ -28,6 +28,12 @@ BIOOPT_CHECKED bioopt_status bioopt_matrix_create(const double *values, size_t f
                                                   const char *const *feature_names,
                                                   const char *const *sample_names,
                                                   bioopt_matrix **matrix);
+BIOOPT_CHECKED bioopt_status bioopt_matrix_create_floats(const float *values, size_t features,
+                                                         size_t samples, size_t feature_stride,
+                                                         size_t sample_stride,
+                                                         const char *const *feature_names,
+                                                         const char *const *sample_names,
+                                                         bioopt_matrix **matrix);
 BIOOPT_API void bioopt_matrix_destroy(bioopt_matrix *matrix);
 
 /* Writes a k-mer matrix in the binary format, to a file or to memory. */

@@ -31,6 +31,14 @@ BIOOPT_CHECKED bioopt_status bioopt_model_feature(const bioopt_model *model, siz
 BIOOPT_CHECKED bioopt_status bioopt_model_class(const bioopt_model *model, size_t index,
                                                 const char **name);
 
+/* What it was trained on: "counts", "normalised" or "log" values; and for k-mers that it counted
+ * itself their length, which is otherwise 0. */
+BIOOPT_CHECKED bioopt_status bioopt_model_input(const bioopt_model *model, const char **values,
+                                                int32_t *k, int32_t *stranded);
+
+/* Fills a row for each class: a weight for each scaled feature, and then the intercept. */
+BIOOPT_CHECKED bioopt_status bioopt_model_weights(const bioopt_model *model, double *weights);
+
 /* What a model says about some samples, and how right it is where their classes are known. */
 typedef struct bioopt_prediction bioopt_prediction;
 
@@ -59,12 +67,18 @@ BIOOPT_CHECKED bioopt_status bioopt_prediction_shape(const bioopt_prediction *pr
                                                      size_t *samples, size_t *classes,
                                                      size_t *labelled);
 
-/* A sample's name, its predicted class, its BIOOPT_UNUSUAL bits, and one score a class. The highest
- * score wins. Scores are SVM decision values, not probabilities. */
+BIOOPT_CHECKED bioopt_status bioopt_prediction_class(const bioopt_prediction *prediction,
+                                                     size_t index, const char **name);
+
+/* A sample's name, its predicted class, its true class or -1, its BIOOPT_UNUSUAL bits, and one
+ * score a class. The highest score wins. Scores are SVM decision values, not probabilities. */
 BIOOPT_CHECKED bioopt_status bioopt_prediction_sample(const bioopt_prediction *prediction,
                                                       size_t index, const char **name,
-                                                      size_t *class_index, uint32_t *unusual,
-                                                      double *scores);
+                                                      int32_t *called, int32_t *truth,
+                                                      uint32_t *unusual, double *scores);
+
+/* The name of one BIOOPT_UNUSUAL bit, such as "depth"; NULL for any other value. */
+BIOOPT_API const char *bioopt_unusual_name(uint32_t bit);
 
 /* Figures over the labelled samples, NaN where they are undefined. `low` and `high` bound a 95%
  * interval for the balanced accuracy. `auc` is the mean over classes, each against the rest. */

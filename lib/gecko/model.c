@@ -95,3 +95,25 @@ bioopt_status bioopt_model_class(const bioopt_model *model, size_t index, const 
     *name = names_at(&model->classes, index);
     return BIOOPT_OK;
 }
+
+bioopt_status bioopt_model_input(const bioopt_model *model, const char **values, int32_t *k,
+                                 int32_t *stranded)
+{
+    REQUIRE(model);
+    GIVE(values, value_kind_name(model->scale.kind));
+    GIVE(k, (int32_t)model->kmers.k);
+    GIVE(stranded, model->kmers.stranded);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_model_weights(const bioopt_model *model, double *weights)
+{
+    REQUIRE(model && weights);
+    const size_t width = model->features.count + 1;
+    const bool mirrored = model->classes.count == 2;
+    for (size_t i = 0; i < model->classes.count * width; i++) {
+        const double weight = model->weights[mirrored ? i % width : i];
+        weights[i] = mirrored && i < width ? -weight : weight;
+    }
+    return BIOOPT_OK;
+}

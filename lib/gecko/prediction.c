@@ -58,14 +58,23 @@ bioopt_status bioopt_prediction_shape(const bioopt_prediction *prediction, size_
     return BIOOPT_OK;
 }
 
+bioopt_status bioopt_prediction_class(const bioopt_prediction *prediction, size_t index,
+                                      const char **name)
+{
+    REQUIRE(prediction && name && index < prediction->classes.count);
+    *name = names_at(&prediction->classes, index);
+    return BIOOPT_OK;
+}
+
 bioopt_status bioopt_prediction_sample(const bioopt_prediction *prediction, size_t index,
-                                       const char **name, size_t *class_index, uint32_t *unusual,
-                                       double *scores)
+                                       const char **name, int32_t *called, int32_t *truth,
+                                       uint32_t *unusual, double *scores)
 {
     REQUIRE(prediction && index < prediction->samples.count);
     const double *own = prediction_scores(prediction, index);
     GIVE(name, names_at(&prediction->samples, index));
-    GIVE(class_index, best_class(own, prediction->classes.count));
+    GIVE(called, (int32_t)best_class(own, prediction->classes.count));
+    GIVE(truth, prediction->truth[index] == LABEL_UNKNOWN ? -1 : (int32_t)prediction->truth[index]);
     GIVE(unusual, prediction->unusual[index]);
     if (scores) {
         memcpy(scores, own, prediction->classes.count * sizeof *scores);

@@ -16,6 +16,16 @@ static const struct {
     {"depth", "it is far shallower than any training sample"},
 };
 
+const char *bioopt_unusual_name(uint32_t bit)
+{
+    for (size_t i = 0; i < LENGTH(oddities); i++) {
+        if (bit == 1U << i) {
+            return oddities[i].name;
+        }
+    }
+    return NULL;
+}
+
 static const char *called(const bioopt_prediction *self, size_t sample)
 {
     return names_at(&self->classes,

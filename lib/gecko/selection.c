@@ -4,6 +4,8 @@
 
 #include "gecko/familiarity.h"
 
+#include <string.h>
+
 /* Folds train on each other's test samples, so their mistakes go together, and the estimate varies
  * more than that many independent calls would. A test measures this on noise. */
 static const double fold_dependence = 1.5;
@@ -254,5 +256,28 @@ bioopt_status bioopt_selection_generation(const bioopt_selection *selection, siz
     REQUIRE(selection && index < selection->history.count);
     give_signature(selection, &selection->history, index, features, fitness, inner_accuracy);
     GIVE(mean_fitness, selection->history.scores[index].mean_fitness);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_selection_samples(const bioopt_selection *selection, bioopt_sheet **sheet)
+{
+    REQUIRE_OUT(sheet);
+    REQUIRE(selection);
+    return sheet_copy(selection->labels, sheet);
+}
+
+bioopt_status bioopt_selection_abundances(const bioopt_selection *selection, double *values)
+{
+    REQUIRE(selection && values);
+    memcpy(values, selection->abundances,
+           selection->samples * selection->finalists.size * sizeof *values);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_selection_warning(const bioopt_selection *selection, size_t index,
+                                       const char **text)
+{
+    REQUIRE(selection && text);
+    *text = index < selection->warnings.count ? names_at(&selection->warnings, index) : NULL;
     return BIOOPT_OK;
 }

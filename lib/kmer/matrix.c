@@ -122,14 +122,24 @@ static bioopt_status name_samples(bioopt_matrix *matrix, const char *const *give
     return status;
 }
 
-static bioopt_status copy_values(feature_table *table, const double *values, size_t feature_stride,
-                                 size_t sample_stride)
+/* A caller's array: one of the two pointers is set. */
+typedef struct {
+    const double *doubles;
+    const float *floats;
+    size_t features;
+    size_t samples;
+    size_t feature_stride;
+    size_t sample_stride;
+} strided_array;
+
+static bioopt_status copy_values(feature_table *table, strided_array array)
 {
     const name_list *samples = &table->samples->names;
     TRY(ALLOC(table->values, table->features.count * samples->count));
     for (size_t f = 0; f < table->features.count; f++) {
         for (size_t s = 0; s < samples->count; s++) {
-            const double value = values[f * feature_stride + s * sample_stride];
+            const size_t at = f * array.feature_stride + s * array.sample_stride;
+            const double value = array.doubles ? array.doubles[at] : array.floats[at];
             if (isnan(value) || fabs(value) > FLT_MAX) {
                 return FAIL(BIOOPT_ERROR_INPUT,
                             "feature '%s' of sample '%s' is %g; values must be finite, and "
@@ -142,23 +152,43 @@ static bioopt_status copy_values(feature_table *table, const double *values, siz
     return BIOOPT_OK;
 }
 
+static bioopt_status matrix_of_array(strided_array array, const char *const *feature_names,
+                                     const char *const *sample_names, bioopt_matrix **matrix)
+{
+    REQUIRE_OUT(matrix);
+    REQUIRE(array.doubles || array.floats);
+    if (array.features == 0 || array.samples == 0 || array.features > SIZE_MAX / array.samples) {
+        return FAIL(BIOOPT_ERROR_ARGUMENT, "a matrix cannot have %zu features and %zu samples",
+                    array.features, array.samples);
+    }
+    TRY(ALLOC(*matrix, 1));
+    feature_table *table = &(*matrix)->table;
+    bioopt_status status = name_samples(*matrix, sample_names, array.samples);
+    if (status == BIOOPT_OK) {
+        status = list_names(&table->features, "feature", feature_names, array.features);
+    }
+    if (status == BIOOPT_OK) {
+        status = copy_values(table, array);
+    }
+    return keep_if_good(status, matrix);
+}
+
 bioopt_status bioopt_matrix_create(const double *values, size_t features, size_t samples,
                                    size_t feature_stride, size_t sample_stride,
                                    const char *const *feature_names,
                                    const char *const *sample_names, bioopt_matrix **matrix)
 {
-    REQUIRE_OUT(matrix);
-    REQUIRE(values && features > 0 && samples > 0 && features <= SIZE_MAX / samples);
-    TRY(ALLOC(*matrix, 1));
-    feature_table *table = &(*matrix)->table;
-    bioopt_status status = name_samples(*matrix, sample_names, samples);
-    if (status == BIOOPT_OK) {
-        status = list_names(&table->features, "feature", feature_names, features);
-    }
-    if (status == BIOOPT_OK) {
-        status = copy_values(table, values, feature_stride, sample_stride);
-    }
-    return keep_if_good(status, matrix);
+    const strided_array array = {values, NULL, features, samples, feature_stride, sample_stride};
+    return matrix_of_array(array, feature_names, sample_names, matrix);
+}
+
+bioopt_status bioopt_matrix_create_floats(const float *values, size_t features, size_t samples,
+                                          size_t feature_stride, size_t sample_stride,
+                                          const char *const *feature_names,
+                                          const char *const *sample_names, bioopt_matrix **matrix)
+{
+    const strided_array array = {NULL, values, features, samples, feature_stride, sample_stride};
+    return matrix_of_array(array, feature_names, sample_names, matrix);
 }
 
 bioopt_status bioopt_matrix_shape(const bioopt_matrix *matrix, size_t *features, size_t *samples)

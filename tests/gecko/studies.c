@@ -155,8 +155,8 @@ void assert_same_sample(const bioopt_prediction *a, size_t in_a, const bioopt_pr
 {
     double scores[2][8] = {{0}};
     uint32_t unusual[2] = {0};
-    assert_ok(bioopt_prediction_sample(a, in_a, NULL, NULL, &unusual[0], scores[0]));
-    assert_ok(bioopt_prediction_sample(b, in_b, NULL, NULL, &unusual[1], scores[1]));
+    assert_ok(bioopt_prediction_sample(a, in_a, NULL, NULL, NULL, &unusual[0], scores[0]));
+    assert_ok(bioopt_prediction_sample(b, in_b, NULL, NULL, NULL, &unusual[1], scores[1]));
     assert_memory_equal(scores[0], scores[1], sizeof scores[0]);
     assert_int_equal(unusual[0], unusual[1]);
 }

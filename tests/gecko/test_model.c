@@ -91,7 +91,7 @@ static void a_table_on_another_scale_is_refused_or_flagged(void **state)
     assert_ok(try_predict(model, NULL, table_matrix(&logs), "", &prediction));
     for (size_t i = 0; i < SAMPLES; i++) {
         uint32_t unusual = 0;
-        assert_ok(bioopt_prediction_sample(prediction, i, NULL, NULL, &unusual, NULL));
+        assert_ok(bioopt_prediction_sample(prediction, i, NULL, NULL, NULL, &unusual, NULL));
         assert_int_equal(unusual & BIOOPT_UNUSUAL_CONTENT, i == 0 ? BIOOPT_UNUSUAL_CONTENT : 0);
     }
     bioopt_prediction_destroy(prediction);
@@ -190,12 +190,12 @@ static void features_are_matched_by_name(void **state)
     for (size_t i = 0; i < LENGTH(orders); i++) {
         bioopt_matrix *matrix = NULL;
         bioopt_prediction *prediction = NULL;
-        size_t called = 0;
+        int32_t called = 0;
         assert_ok(
             bioopt_matrix_create((const double[]){0, 10}, 2, 1, 1, 1, orders[i], NULL, &matrix));
         if (i < 2) {
             assert_ok(try_predict(model, NULL, matrix, "", &prediction));
-            assert_ok(bioopt_prediction_sample(prediction, 0, NULL, &called, NULL, NULL));
+            assert_ok(bioopt_prediction_sample(prediction, 0, NULL, &called, NULL, NULL, NULL));
             assert_int_equal(called, 1 - i);
         } else {
             assert_fails(try_predict(model, NULL, matrix, "", &prediction), BIOOPT_ERROR_INPUT,
@@ -223,7 +223,7 @@ static void only_an_odd_sample_is_flagged(void **state)
     const uint32_t expected[SAMPLES] = {BIOOPT_UNUSUAL_VALUES, BIOOPT_UNUSUAL_DEPTH};
     for (size_t i = 0; i < SAMPLES; i++) {
         uint32_t unusual = 0;
-        assert_ok(bioopt_prediction_sample(prediction, i, NULL, NULL, &unusual, NULL));
+        assert_ok(bioopt_prediction_sample(prediction, i, NULL, NULL, NULL, &unusual, NULL));
         assert_int_equal(unusual, expected[i]);
     }
     bioopt_prediction_destroy(prediction);

@@ -119,7 +119,7 @@ static double classify(const bioopt_model *model, design plan, uint32_t bits, si
     *flagged = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
         uint32_t unusual = 0;
-        assert_ok(bioopt_prediction_sample(prediction, i, NULL, NULL, &unusual, NULL));
+        assert_ok(bioopt_prediction_sample(prediction, i, NULL, NULL, NULL, &unusual, NULL));
         *flagged += (unusual & bits) != 0;
     }
     const double accuracy = balanced_accuracy(prediction);

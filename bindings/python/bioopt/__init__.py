@@ -1,0 +1,44 @@
+"""K-mer signatures that classify samples, and environments and learners for biology.
+
+The modules `gym`, `sklearn`, `plot` and `report` need the extras of the same names, and are
+imported apart.
+"""
+
+from bioopt._custom import from_gymnasium
+from bioopt._env import Batch, Env, Episode
+from bioopt._gecko import Gecko, Selection, Signatures, gecko
+from bioopt._learn import Curve, Learner, Lesson, Policy, learn
+from bioopt._matrix import Matrix, count
+from bioopt._model import Model, Prediction
+from bioopt._native import LIBRARY_PATH, version
+from bioopt._problems import HP, Assembly, Puzzle
+from bioopt._sheet import Sheet
+from bioopt.errors import Error
+
+__version__ = version()
+
+__all__ = [
+    "HP",
+    "LIBRARY_PATH",
+    "Assembly",
+    "Batch",
+    "Curve",
+    "Env",
+    "Episode",
+    "Error",
+    "Gecko",
+    "Learner",
+    "Lesson",
+    "Matrix",
+    "Model",
+    "Policy",
+    "Prediction",
+    "Puzzle",
+    "Selection",
+    "Sheet",
+    "Signatures",
+    "count",
+    "from_gymnasium",
+    "gecko",
+    "learn",
+]

@@ -1,0 +1,131 @@
+"""Selecting a signature."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioopt._matrix import as_cohort
+from bioopt._model import Model, Prediction, prediction_of
+from bioopt._native import StrPath, call, decode, ffi, lib, text_of
+from bioopt._options import OptionValue, make_options, takes_options
+from bioopt._run import Run
+from bioopt._sheet import Sheet
+from bioopt.errors import StateError
+
+
+@dataclass(frozen=True, eq=False)
+class Signatures:
+    """Signatures with their scores in the search. Those flatter: quote the held-out accuracy."""
+
+    features: list[list[str]]
+    fitness: NDArray[np.float64]
+    inner_accuracy: NDArray[np.float64]
+    #: Of each winner's generation; None for other signatures.
+    mean_fitness: NDArray[np.float64] | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection:
+    """A signature, its model and its estimated accuracy."""
+
+    signature: list[str]
+    model: Model
+    #: Each sample, as classified by a selection that never saw it; None without an estimate.
+    held_out: Prediction | None
+    warnings: list[str]
+    #: Good signatures, best first.
+    alternatives: Signatures
+    #: The winner of each generation.
+    history: Signatures
+    #: Each sample's class.
+    labels: dict[str, str]
+    #: Those samples by the signature: counts per million, or a table's own values.
+    abundances: NDArray[np.float64]
+    #: What result.json holds.
+    details: dict[str, Any]
+    summary: str
+    _handle: Any = field(default=None, compare=False)
+
+    @property
+    def balanced_accuracy(self) -> float | None:
+        """On held-out samples."""
+        return self.held_out.balanced_accuracy if self.held_out else None
+
+    def save(self, folder: StrPath, *, replace: bool = False) -> None:
+        """Writes the folder that `bioopt gecko -o` does."""
+        if self._handle is None:
+            raise StateError("an unpickled selection cannot be saved, though its model can")
+        call("selection_save", self._handle, folder, replace)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_handle": None}
+
+    def __repr__(self) -> str:
+        return self.summary.rstrip()
+
+
+def _signatures(handle: Any, accessor: str, count: int, size: int) -> Signatures:
+    names = ffi.new("char *[]", size)
+    features, scores = [], []
+    for index in range(count):
+        scores.append(call(accessor, handle, index, names))
+        features.append([decode(name) for name in names])
+    return Signatures(features, *np.array(scores).T)
+
+
+def _selection_of(handle: Any) -> Selection:
+    size, signatures, generations, _ = call("selection_shape", handle)
+    details = json.loads(text_of("selection", handle, lib.BIOOPT_FORMAT_JSON))
+    held_out = call("selection_held_out", handle)
+    labels = Sheet._adopt(call("selection_samples", handle)).labels
+    abundances = np.empty((len(labels), size))
+    call("selection_abundances", handle, abundances)
+    return Selection(
+        signature=details["signature"],
+        model=Model._adopt(call("selection_model", handle)),
+        held_out=held_out and prediction_of(held_out),
+        warnings=details["warnings"],
+        alternatives=_signatures(handle, "selection_signature", signatures, size),
+        history=_signatures(handle, "selection_generation", generations, size),
+        labels={sample: str(label) for sample, label in labels.items()},
+        abundances=abundances,
+        details=details,
+        summary=text_of("selection", handle),
+        _handle=handle,
+    )
+
+
+class Gecko(Run):
+    """A selection in progress, for those who want to pause it, extend it or survive Ctrl-C."""
+
+    @takes_options("gecko")
+    def __init__(self, data: Any, labels: Any = None, **options: OptionValue) -> None:
+        """Checks the input, which is as for bioopt.gecko()."""
+        self._handle = call("gecko_start", *as_cohort(data, labels), make_options("gecko", options))
+
+    def result(self) -> Selection:
+        """The best so far."""
+        return _selection_of(call("gecko_result", self))
+
+
+@takes_options("gecko")
+def gecko(
+    data: Any, labels: Any = None, *, progress: bool = False, **options: OptionValue
+) -> Selection:
+    """Finds a few features that tell classes of samples apart, and estimates how well they do.
+
+    Parameters
+    ----------
+    data
+        A Sheet of read files, or its path; or values with samples in rows: an array, a pandas
+        frame or a Matrix. With `labels`, a path is that of a k-mer matrix or a table.
+    labels
+        The classes of those values' samples: a sequence in their order; or, matched by name, a
+        mapping, a pandas series, a Sheet, or the path or frame of a label file.
+    progress
+        Whether to show a bar.
+    """
+    return Gecko(data, labels, **options).finish(progress=progress).result()

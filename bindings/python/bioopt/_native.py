@@ -1,0 +1,136 @@
+"""Calling the C library. cffi releases the GIL for every call."""
+
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from bioopt import _declarations, errors
+
+StrPath = str | os.PathLike[str]
+
+LIBRARY_PATH = Path(__file__).with_name("libbioopt.so")
+ffi: Any = _declarations.ffi
+lib: Any = ffi.dlopen(str(LIBRARY_PATH))
+
+#: In place of an argument of call(): a result that is not among the last parameters.
+OUT = object()
+
+#: `error` is what a Python callback raised, until the C call that ran it has returned.
+pending = threading.local()
+
+_ERRORS: dict[int, type[errors.Error]] = {
+    lib.BIOOPT_ERROR_ARGUMENT: errors.ArgumentError,
+    lib.BIOOPT_ERROR_OPTION: errors.OptionError,
+    lib.BIOOPT_ERROR_INPUT: errors.InputError,
+    lib.BIOOPT_ERROR_FILE: errors.FileError,
+    lib.BIOOPT_ERROR_MEMORY: errors.OutOfMemoryError,
+    lib.BIOOPT_ERROR_LIMIT: errors.LimitError,
+    lib.BIOOPT_ERROR_STATE: errors.StateError,
+    lib.BIOOPT_ERROR_ACTION: errors.ActionError,
+}
+
+
+class Handle:
+    """Owns one of the library's objects, which is destroyed with it."""
+
+    _handle: Any
+
+    @classmethod
+    def _adopt(cls, handle: Any) -> Self:
+        self = cls.__new__(cls)
+        self._handle = handle
+        return self
+
+
+def decode(text: Any) -> str:
+    return os.fsdecode(ffi.string(text))
+
+
+def version() -> str:
+    return decode(lib.bioopt_version())
+
+
+def check(status: int) -> None:
+    if status != lib.BIOOPT_OK:
+        error = vars(pending).pop("error", None)
+        raise error or _ERRORS.get(status, errors.Error)(decode(lib.bioopt_last_error()))
+
+
+def _encode(text: StrPath) -> bytes:
+    encoded = os.fsencode(text)
+    if b"\0" in encoded:
+        raise errors.ArgumentError(f"{text!r} holds a zero byte")
+    return encoded
+
+
+def _to_c(value: Any, ctype: Any, keep: list[Any]) -> Any:
+    if value is None:
+        return ffi.NULL
+    if value is OUT:
+        return ffi.new(ctype)
+    if isinstance(value, Handle):
+        return value._handle
+    if isinstance(value, str | os.PathLike):
+        return _encode(value)
+    if isinstance(value, np.ndarray):
+        return ffi.from_buffer(ctype, value)
+    if isinstance(value, list):
+        keep.append([ffi.new("char[]", _encode(text)) for text in value])
+        return ffi.new("char *[]", keep[-1])
+    return value
+
+
+def _from_c(value: Any) -> Any:
+    if not isinstance(value, ffi.CData):
+        return value
+    if value == ffi.NULL:
+        return None
+    name = ffi.typeof(value).item.cname.removeprefix("struct ")
+    if name == "char":
+        return decode(value)
+    handle = ffi.gc(value, getattr(lib, f"{name}_destroy"))
+    if name != "bioopt_buffer":
+        return handle
+    start, size = ffi.new("char **"), ffi.new("size_t *")
+    check(lib.bioopt_buffer_view(handle, start, size))
+    return ffi.unpack(start[0], size[0])
+
+
+@functools.cache
+def _function(name: str) -> tuple[Callable[..., int], tuple[Any, ...]]:
+    function = getattr(lib, f"bioopt_{name}")
+    return function, ffi.typeof(function).args
+
+
+def call(name: str, /, *arguments: Any) -> Any:
+    """Calls bioopt_NAME, and raises its failure.
+
+    Parameters after the given ones are results, as is any given as OUT. They are returned, alone or
+    as a tuple: text as str, a buffer as bytes, a handle that destroys itself, and NULL as None.
+    An array must be contiguous, and of the parameter's type.
+    """
+    function, ctypes = _function(name)
+    arguments += (OUT,) * (len(ctypes) - len(arguments))
+    keep: list[Any] = []
+    values = [_to_c(value, ctype, keep) for value, ctype in zip(arguments, ctypes, strict=True)]
+    check(function(*values))
+    results = [
+        _from_c(out[0]) for out, given in zip(values, arguments, strict=True) if given is OUT
+    ]
+    return results[0] if len(results) == 1 else tuple(results)
+
+
+def text_of(name: str, handle: Any, form: int = lib.BIOOPT_FORMAT_TEXT) -> str:
+    return os.fsdecode(call(f"{name}_format", handle, form))
+
+
+def until_none(name: str, /, *arguments: Any) -> Iterator[str]:
+    """The texts of a function that takes an index, and gives NULL past the last."""
+    indices = count()
+    return iter(lambda: call(name, *arguments, next(indices)), None)

@@ -1,0 +1,153 @@
+"""The three built-in environments."""
+
+import functools
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Self
+
+from bioopt._env import Env
+from bioopt._native import StrPath, call, lib, text_of, until_none
+from bioopt._options import OptionValue, make_options, takes_options
+
+Options = Mapping[str, OptionValue]
+
+
+class Problem(Env):
+    """What the built-in environments share."""
+
+    #: Its name in the C functions.
+    _component: ClassVar[str]
+
+    def _start(self, maker: str, arguments: tuple[Any, ...], options: Options) -> None:
+        settings = make_options(self._component, options)
+        self._handle = call(f"{self._component}_{maker}", *arguments, settings)
+        self._remake = functools.partial(self._make, maker, arguments, options)
+
+    @classmethod
+    def _make(cls, maker: str, arguments: tuple[Any, ...], options: Options) -> Self:
+        env = cls.__new__(cls)
+        env._start(maker, arguments, options)
+        return env
+
+    @classmethod
+    def standard_names(cls) -> list[str]:
+        return list(until_none(f"{cls._component}_standard_name"))
+
+    @classmethod
+    def standard(cls, name: str, **options: OptionValue) -> Self:
+        """A named instance, with its `best_known` objective."""
+        return cls._make("standard", (name,), options)
+
+
+def _texts(given: Iterable[str]) -> list[str]:
+    if isinstance(given, str):
+        raise TypeError(f"a list of strings is needed, not the one string {given[:20]!r}")
+    return [str(text) for text in given]
+
+
+class HP(Problem):
+    """Folding a chain of hydrophobic and polar residues on a lattice, for the lowest energy."""
+
+    _component = "hp"
+
+    @takes_options(_component)
+    def __init__(self, sequence: str, **options: OptionValue) -> None:
+        """From text such as "HPPHHPH" or "H2(PH)3P4", or amino acids if `hydrophobic` is set."""
+        self._start("create", (sequence,), options)
+
+    @classmethod
+    @takes_options(_component)
+    def generator(cls, length: int, h_fraction: float = 0.5, **options: OptionValue) -> Self:
+        """A new random chain at each reset."""
+        return cls._make("generator", (length, h_fraction), options)
+
+    @property
+    def sequence(self) -> str:
+        return str(call("hp_chain", self)[0])
+
+
+class Assembly(Problem):
+    """Putting reads in the order with the greatest summed overlap."""
+
+    _component = "assembly"
+
+    @takes_options(_component)
+    def __init__(
+        self, reads: Iterable[str], genome: str | None = None, **options: OptionValue
+    ) -> None:
+        """From the reads' bases. Their `genome` is used only to judge episodes."""
+        texts = _texts(reads)
+        self._start("create", (texts, len(texts), genome), options)
+
+    @classmethod
+    @takes_options(_component)
+    def read(cls, reads: StrPath, genome: StrPath | None = None, **options: OptionValue) -> Self:
+        """From FASTA or FASTQ files."""
+        return cls._make("read", (reads, genome), options)
+
+    @classmethod
+    @takes_options(_component)
+    def generator(
+        cls,
+        length: int,
+        reads: int,
+        read_length: int,
+        genome: StrPath | None = None,
+        **options: OptionValue,
+    ) -> Self:
+        """New reads at each reset, of `length` bases of a genome: text, a Path, or a random one."""
+        maker = "generator_read" if isinstance(genome, os.PathLike) else "generator"
+        return cls._make(maker, (genome, length, reads, read_length), options)
+
+    @property
+    def reads(self) -> list[str]:
+        return [call("assembly_sequence", self, read) for read in range(self.action_count)]
+
+    def overlap(self, read: int, following: int) -> int:
+        """The longest suffix of one read that is a prefix of the other."""
+        return int(call("assembly_overlap", self, read, following))
+
+
+class Puzzle(Problem):
+    """The alignment puzzle of Borderlands Science: spend gap tokens for the highest score."""
+
+    _component = "puzzle"
+
+    @takes_options(_component)
+    def __init__(
+        self,
+        sequences: Iterable[str],
+        guides: Iterable[str],
+        tokens: int,
+        par: float = math.nan,
+        **options: OptionValue,
+    ) -> None:
+        """From columns of bases, and a guide such as "AG" for each row, from the floor up."""
+        columns, rows = _texts(sequences), _texts(guides)
+        self._start("create", (columns, len(columns), rows, len(rows), tokens, par), options)
+
+    @classmethod
+    @takes_options(_component)
+    def read(cls, path: StrPath, **options: OptionValue) -> Self:
+        """From a JSON file."""
+        return cls._make("read", (path,), options)
+
+    @classmethod
+    @takes_options(_component)
+    def generator(
+        cls, sequences: int, length: int, rows: int, tokens: int, **options: OptionValue
+    ) -> Self:
+        """A new puzzle at each reset."""
+        return cls._make("generator", (sequences, length, rows, tokens), options)
+
+    @property
+    def board(self) -> dict[str, Any]:
+        """Its `sequences`, `guides`, `tokens` and `par`."""
+        return dict(json.loads(text_of("puzzle", self, lib.BIOOPT_FORMAT_JSON)))
+
+    def score(self, solution: Iterable[str]) -> float:
+        """Scores a string for each sequence, with "-" for a gap."""
+        columns = _texts(solution)
+        return float(call("puzzle_score", self, columns, len(columns))[0])

@@ -1,0 +1,63 @@
+"""Driving any long job."""
+
+import math
+from typing import Self
+
+from bioopt._native import Handle, call, decode, lib
+
+# Python sees Ctrl-C only between two calls.
+SLICE_SECONDS = 0.05
+
+
+class Run(Handle):
+    """A job that works only when asked to. Stopped or interrupted, it keeps its best so far."""
+
+    def advance(self, seconds: float) -> bool:
+        """Works for about this long, and says whether there is more to do."""
+        return bool(call("run_advance", self, seconds) == lib.BIOOPT_STOP_NONE)
+
+    def finish(self, *, progress: bool = False) -> Self:
+        """Works until it stops. `progress` shows a bar."""
+        if progress:
+            self._finish_with_bar()
+        else:
+            while self.advance(SLICE_SECONDS):
+                pass
+        return self
+
+    def _finish_with_bar(self) -> None:
+        from tqdm.auto import tqdm  # slow to import
+
+        layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
+        with tqdm(total=1, bar_format=layout) as bar:
+            more = True
+            while more:
+                more = self.advance(SLICE_SECONDS)
+                _, stage, fraction, best, _ = call("run_state", self)
+                if stage != bar.desc:
+                    bar.set_description_str(stage, refresh=False)
+                    bar.reset()
+                if math.isfinite(best):
+                    bar.set_postfix(best=best, refresh=False)
+                if not math.isnan(fraction):
+                    bar.update(fraction - bar.n)
+
+    def extend(self, **budget: float) -> Self:
+        """Allows more of one budget, such as `episodes=1000` or `time_limit=5`."""
+        if len(budget) != 1:
+            raise TypeError("extend() takes exactly one budget")
+        call("run_extend", self, *budget.keys(), *budget.values())
+        return self
+
+    def cancel(self) -> None:
+        """Asks it to stop soon. Any thread may call this."""
+        lib.bioopt_run_cancel(self._handle)
+
+    @property
+    def best(self) -> float:
+        """The best objective so far; NaN before there is one."""
+        return float(call("run_state", self)[3])
+
+    @property
+    def stop_reason(self) -> str:
+        return decode(lib.bioopt_stop_name(call("run_state", self)[0]))
