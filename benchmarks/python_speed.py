@@ -12,10 +12,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import bioopt
-import bioopt.gym
 import gymnasium
 import numpy as np
+
+import bioopt
+import bioopt.gym
 
 CHAIN = "HPHPPHHPHPPHPHHPPHPH"
 SLOTS = 1024

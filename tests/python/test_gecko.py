@@ -10,10 +10,11 @@ import threading
 import time
 import tracemalloc
 
-import bioopt as bo
 import numpy as np
 import pandas as pd
 import pytest
+
+import bioopt as bo
 
 QUICK = {"size": 2, "generations": 10}
 

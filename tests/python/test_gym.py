@@ -2,12 +2,13 @@
 
 import copy
 
-import bioopt as bo
-import bioopt.gym
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+
+import bioopt as bo
+import bioopt.gym
 
 CASES = [
     ("HP", {"sequence": "HPHPPHHPHPPHPHHPPHPH"}),

@@ -3,10 +3,11 @@
 import gc
 import pickle
 
-import bioopt as bo
 import gymnasium
 import numpy as np
 import pytest
+
+import bioopt as bo
 
 CHAIN = "HPHPPHHPHPPHPHHPPHPH"
 

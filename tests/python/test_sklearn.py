@@ -2,15 +2,16 @@
 
 import pickle
 
-import bioopt as bo
 import numpy as np
 import pytest
-from bioopt.sklearn import GeckoClassifier, GeckoSelector
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
+
+import bioopt as bo
+from bioopt.sklearn import GeckoClassifier, GeckoSelector
 
 
 @pytest.mark.filterwarnings("ignore:size=", "ignore::sklearn.exceptions.SkipTestWarning")
