@@ -11,8 +11,6 @@ from matplotlib.axes import Axes
 
 #: The browser sets a figure's text, so names in any script show. The salt makes pages repeat.
 SVG_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "bioopt"}
-#: Wider figures scroll on a narrow screen, where they would otherwise be too small to read.
-WIDE_INCHES = 6
 
 
 class Markup(str):
@@ -53,6 +51,5 @@ def figure(draw: Callable[[], Axes], title: str, caption: str) -> Markup:
         drawn.savefig(svg, format="svg", dpi=150, metadata={"Date": None})
         pyplot.close(drawn)
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
-    width = "wide" if drawn.get_figwidth() > WIDE_INCHES else "narrow"
-    image = tag("div", tag("img", src=source, alt=title, class_=width), class_="scrolls")
+    image = tag("img", src=source, alt=title)
     return join(tag("h3", title), tag("figure", image, tag("figcaption", caption)))

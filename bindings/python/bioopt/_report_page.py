@@ -61,7 +61,8 @@ def _verdict(result: Result) -> Markup:
         advice = "No samples were held out. Test it on new samples before you rely on it."
         return tag("div", tag("p", verdict, class_="verdict"), tag("p", advice), class_="answer")
     low, high = test["interval"]
-    works = low > result.chance
+    # If the test set lacks classes, always calling the same one can beat chance.
+    works = low > 1 / len({call.truth for call in result.held_out})
     verdict = (
         f"In these samples, {signature} tells the classes apart better than chance."
         if works
@@ -202,7 +203,7 @@ def _search(result: Result) -> Markup:
         "samples that guide the search. It is high even on pure noise, so do not quote it."
     )
     if result.estimate:
-        accuracy += " The dashed line is the figure to quote; a wide gap below blue is overfitting."
+        accuracy += " Quote the dashed line. Where it lies far lower, the search has fitted noise."
     winners = (
         f"A row is filled where its {result.noun} was in a generation's best signature. Long bars "
         "are ones that the search kept, and short ones were soon replaced, often by an equivalent. "
@@ -219,7 +220,7 @@ def _search(result: Result) -> Markup:
 def _predicting(result: Result, folder: Path) -> Markup:
     # The page gets passed on, so it names the folder and not the path to it.
     model = shlex.quote(f"./{folder.resolve().name}/model.json")
-    if result.model.get("kmers"):
+    if result.takes_reads:
         given = "new_samples.tsv"
         advice = "List the new samples and their read files in a sample sheet; they need no class."
     else:
@@ -228,8 +229,8 @@ def _predicting(result: Result, folder: Path) -> Markup:
             "Make a table like the one used here, with features in rows and samples in columns."
         )
     outcome = (
-        "Each sample gets the class with the highest score. Scores are not probabilities. The model "
-        "always picks one of its classes, so distrust a sample that is flagged as unusual."
+        "Each sample gets the class with the highest score. Scores are not probabilities. The "
+        "model always picks one of its classes, so distrust a sample that is flagged as unusual."
     )
     return _section(
         "Classifying new samples",
@@ -252,8 +253,8 @@ def _settings(result: Result) -> Markup:
         if value is not None
     )
     summary = (
-        f"Made by bioopt {details['version']} with seed {details['seed']}. The model was trained on "
-        f"{_count(details['training_samples'], 'sample')}, with values of the kind "
+        f"Made by bioopt {details['version']} with seed {details['seed']}. The model was trained "
+        f"on {_count(details['training_samples'], 'sample')}, with values of the kind "
         f"“{details['values']}”. The method follows GECKO (Thomas et al. 2019)."
     )
     options = table(["Option", "Value", "Meaning"], rows)
@@ -265,7 +266,7 @@ def _settings(result: Result) -> Markup:
 def page(folder: Path) -> str:
     """The whole report of a result folder."""
     result = result_of(folder)
-    title = f"A {result.noun} signature for {_subject(result)}"
+    title = f"A signature for {_subject(result)}"
     style = resources.files("bioopt").joinpath("report.css").read_text("utf-8")
     head = tag(
         "head",

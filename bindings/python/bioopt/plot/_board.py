@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 from bioopt._env import Episode
 from bioopt._learn import Lesson
 from bioopt._problems import Puzzle
-from bioopt.plot._style import GREEN, GREY, INK, ORANGE, PINK, SKY, axes, episode_of
+from bioopt.plot._style import GREEN, GREY, INK, ORANGE, PINK, SKY, axes, episode_of, room
 
 BASE_COLOURS = {"A": GREEN, "C": SKY, "G": ORANGE, "T": PINK}
 SMALLEST_LETTER = 4  # points
@@ -42,7 +42,7 @@ def board(source: Episode | Lesson, ax: Axes | None = None) -> Axes:
     cell = min(0.45, 9 / max(len(columns), len(guides)))
     ax = axes(ax, max(4, 1 + cell * len(columns)), 1 + cell * len(guides))
     ax.set(xlim=(-0.6, len(columns) - 0.4), ylim=(-0.6, len(guides) - 0.4), aspect="equal")
-    font = min(12, 0.6 * min(ax.bbox.size / (len(columns), len(guides))) * 72 / ax.figure.dpi)
+    font = min(12, 0.6 * room(ax, len(columns), len(guides)))
     _draw_bricks(ax, columns, guides, font)
     labels = [_row_label(columns, row, guide) for row, guide in enumerate(guides)]
     ax.set_yticks(range(len(guides)), labels, size=font, family="monospace")

@@ -43,7 +43,9 @@ def learning_curve(
     key: dict[Artist, str] = {}
     for i, (name, lesson) in enumerate(named):
         (line,) = ax.plot(getattr(lesson.curve, x), getattr(lesson.curve, y), color=colour(i))
-        line.set(marker=marker(i), markevery=[-1], drawstyle="steps-post")
+        line.set(
+            marker=marker(i), markevery=[-1], drawstyle="steps-post" if y == "best" else "default"
+        )
         key[line] = label(name, 24)
     envs = [lesson.best.env for _, lesson in named]
     env = envs[0]
@@ -57,7 +59,7 @@ def learning_curve(
         count_along(ax.xaxis)
     ax.set(xlabel=x, ylabel="mean return")
     if y == "best":
-        count_along(ax.yaxis)
+        ax.locator_params("y", integer=True)
         ax.set_ylabel(f"best {label(env.objective_name)} so far")
     legend(ax, key)
     return ax

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from bioopt._env import Episode
 from bioopt._learn import Lesson
 from bioopt._problems import HP
 from bioopt.errors import ArgumentError
-from bioopt.plot._style import BLUE, GREY, INK, RED, axes, episode_of, legend
+from bioopt.plot._style import BLUE, GREY, INK, RED, axes, episode_of, legend, room
 
 
 def projection_of(episode: Episode) -> str | None:
@@ -38,17 +39,16 @@ def _frame(ax: Any, sites: NDArray[Any]) -> float:
     for name, middle in zip("xyz", (sites.min(0) + sites.max(0)) / 2, strict=False):
         ax.set(**{f"{name}lim": (middle - span / 2, middle + span / 2)})
     ax.set_axis_off()
-    room = min(ax.bbox.size) * 72 / ax.figure.dpi
     if ax.name != "3d":
         ax.set_aspect("equal")
-        return float(room / span)
-    ax.set_box_aspect((1, 1, 1), zoom=1.25)
+        return room(ax, span, span)
+    ax.set_box_aspect((1, 1, 1), zoom=1.6)
     ax.view_init(elev=17, azim=-68)  # so that few sites hide others
-    return float(0.5 * room / span)
+    return 0.55 * room(ax, span, span)
 
 
 def _title(episode: Episode, placed: int, length: int) -> str:
-    title = f"Energy {episode.objective + 0:g}"
+    title = f"Energy {episode.objective:zg}"
     if placed < length:
         title += f", {'trapped at ' if episode.done else ''}{placed} of {length} residues"
     return title
@@ -68,7 +68,7 @@ def fold(source: Episode | Lesson, ax: Axes | None = None) -> Axes:
     contacts = _contact_path(sites, env.sequence)
     ax.plot(*contacts.T, ":", color=RED, linewidth=width, label="contact", zorder=1)
     letters = np.array(list(env.sequence[: len(sites)]))
-    key = {}
+    key: dict[Artist, str] = {}
     for letter, face in (("H", BLUE), ("P", "white")):
         look: dict[str, Any] = {"linestyle": "", "marker": "o", "color": INK, "mfc": face}
         ax.plot(*sites[letters == letter].T, **look, ms=size, mew=width / 2.5, label=letter)
@@ -76,6 +76,9 @@ def fold(source: Episode | Lesson, ax: Axes | None = None) -> Axes:
     look |= {"mfc": "none", "marker": "s"}
     ax.plot(*sites[:1].T, **look, ms=1.35 * size, mew=width / 2.5, label="start")
     key[Line2D([], [], **look, ms=9)] = "start"
-    legend(ax, {**key, Line2D([], [], linestyle=":", linewidth=2, color=RED): "contact"})
+    key[Line2D([], [], linestyle=":", linewidth=2, color=RED)] = "contact"
+    for line in ax.lines:  # a cube's corners reach past the Axes
+        line.set(clip_on=False, in_layout=False)
+    legend(ax, key)
     ax.set_title(_title(episode, len(sites), len(env.sequence)))
     return ax

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bioopt._env import Episode
 from bioopt._learn import Lesson
 from bioopt._problems import Assembly
-from bioopt.plot._style import INK, ORANGE, SKY, axes, count_along, episode_of, legend
+from bioopt.plot._style import INK, ORANGE, SKY, axes, count_along, episode_of, legend, room
 
 MOST_NUMBERED_READS = 30
 SMALLEST_LETTER = 5  # points
@@ -29,8 +29,8 @@ def _draw_bars(ax: Axes, starts: NDArray[np.int64], ends: NDArray[np.int64], col
 
 def _spell(ax: Axes, reads: list[str], starts: NDArray[np.int64]) -> None:
     """Writes the bases, if there is room."""
-    spans = (ax.get_xlim()[1], ax.get_ylim()[0] + 0.5)
-    font = min(10, min(ax.bbox.size / spans * (1.1, 0.8)) * 72 / ax.figure.dpi)
+    bases, rows = ax.get_xlim()[1], ax.get_ylim()[0] + 0.5
+    font = min(10, room(ax, 0.9 * bases, 1.25 * rows))
     if font < SMALLEST_LETTER:
         return
     for row, (read, start) in enumerate(zip(reads, starts, strict=True)):

@@ -1,5 +1,7 @@
 """An episode as a frame of a video."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -20,8 +22,9 @@ def to_pixels(episode: Episode) -> NDArray[np.uint8]:
     draw = next((draw for kind, draw in PICTURES.items() if isinstance(episode.env, kind)), None)
     if draw is None:
         raise ArgumentError(f"there is no picture of the environment {episode.env.name}")
-    figure = Figure(figsize=(6.4, 4.8), dpi=100, facecolor="white", layout="none")
+    figure = Figure(figsize=(6.4, 4.8), dpi=100, facecolor="white")
     # Fixed margins keep the picture still from frame to frame.
     draw(episode, figure.add_axes((0.11, 0.11, 0.73, 0.8), projection=projection_of(episode)))
-    pixels, (width, height) = FigureCanvasAgg(figure).print_to_buffer()
-    return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[..., :3].copy()
+    canvas: Any = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.asarray(canvas.buffer_rgba())[..., :3].copy()

@@ -35,8 +35,10 @@ class Call(NamedTuple):
 class Result:
     #: What result.json holds.
     details: dict[str, Any]
-    #: What model.json holds.
-    model: dict[str, Any]
+    #: Of the model's logarithm; 0 if it takes none.
+    log_offset: float
+    #: Whether the model can classify reads, and not only tables.
+    takes_reads: bool
     #: Each sample's class.
     labels: dict[str, str]
     #: Those samples by the signature.
@@ -56,6 +58,7 @@ class Result:
 
     @property
     def estimate(self) -> dict[str, Any] | None:
+        """The held-out figures, if there are any."""
         test: dict[str, Any] = self.details["test"]
         return None if test["method"] == "none" else test
 
@@ -85,7 +88,7 @@ class Result:
 
     def standardised(self) -> NDArray[np.float64]:
         """The abundances, logged if the model logs them, in deviations from each feature's mean."""
-        offset = self.model["log_offset"]
+        offset = self.log_offset
         values = np.log2(1 + self.abundances / offset) if offset else self.abundances
         varies = np.ptp(values, axis=0) > 0
         return np.asarray((values - values.mean(axis=0)) / np.where(varies, values.std(axis=0), 1))
@@ -95,18 +98,27 @@ Source = Selection | Result | StrPath
 
 
 def _of_selection(selection: Selection) -> Result:
+    model = json.loads(call("model_encode", selection.model))
     calls = []
     if test := selection.held_out:
         calls = list(map(Call, test.samples, test.truth, test.predicted, test.unusual))
     return Result(
         details=selection.details,
-        model=json.loads(call("model_encode", selection.model)),
+        log_offset=model["log_offset"],
+        takes_reads="kmers" in model,
         labels=selection.labels,
         abundances=selection.abundances,
         winners=selection.history.features,
         inner_accuracy=selection.history.inner_accuracy,
         held_out=calls,
     )
+
+
+def _json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path.name}: {error}") from error
 
 
 def _rows(path: Path, count: int) -> list[list[str]]:
@@ -124,9 +136,10 @@ def _call_of(row: list[str]) -> Call:
 
 
 def _of_folder(folder: Path) -> Result:
-    details = json.loads((folder / "result.json").read_bytes())
+    details = _json(folder / "result.json")
     if (details["format"], details["format_version"]) != ("bioopt-selection", 1):
         raise ValueError("result.json is of another format or version")
+    model = _json(folder / "model.json")
     samples = _rows(folder / "abundances.tsv", details["samples"])
     history = _rows(folder / "history.tsv", details["generations"])
     tested = details["test"].get("labelled")
@@ -135,7 +148,8 @@ def _of_folder(folder: Path) -> Result:
     shape = len(samples), len(details["signature"])
     return Result(
         details=details,
-        model=json.loads((folder / "model.json").read_bytes()),
+        log_offset=model["log_offset"],
+        takes_reads="kmers" in model,
         labels={row[0]: row[1] for row in samples},
         abundances=np.array([row[2:] for row in samples], np.float64).reshape(shape),
         winners=[row[4:] for row in history],
@@ -156,6 +170,6 @@ def result_of(source: Source) -> Result:
     except OSError as error:
         raise FileError(f"{refusal}: {error.filename}: {error.strerror}") from error
     except KeyError as error:
-        raise InputError(f"{refusal}: result.json lacks {error}") from error
+        raise InputError(f"{refusal}: the key {error} is missing") from error
     except (ValueError, TypeError, IndexError, csv.Error) as error:
         raise InputError(f"{refusal}: {error}") from error

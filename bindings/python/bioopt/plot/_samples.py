@@ -14,26 +14,40 @@ from bioopt.plot._result import Result, Source, result_of
 from bioopt.plot._style import INK, PALE, axes, colour, label, legend, marker
 
 PAPER_PERPLEXITY = 30.0
+#: In standard deviations.
+TIE_NOISE = 0.05
 #: Features times classes. Beyond it, only the classes' means are drawn.
 MOST_STRIPS = 60
 MOST_FEATURES = 50
 
 
+def _without_ties(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Equal samples would hide each other and repel their neighbours, so slight noise parts them.
+
+    It also gives a lone feature the second dimension that the start from PCA needs.
+    """
+    samples, features = values.shape
+    if features == 1:
+        values = np.column_stack([values, np.zeros(samples)])
+    elif len(np.unique(values, axis=0)) == samples:
+        return values
+    return values + np.random.default_rng(0).normal(0, TIE_NOISE, values.shape)
+
+
 def _embed(values: NDArray[np.float64]) -> NDArray[np.float64]:
     from sklearn.manifold import TSNE  # slow to import, and no other picture needs it
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-    samples, features = values.shape
-    if not np.ptp(values, axis=0).any():
-        return np.zeros((samples, 2))
-    if features == 1:  # the start from PCA needs two
-        values = np.column_stack([values, np.zeros(samples)])
+    samples = len(values)
     settings: dict[str, Any] = {"perplexity": PAPER_PERPLEXITY, "learning_rate": 200.0}
     if samples - 1 < 3 * PAPER_PERPLEXITY:
         # Each sample would be a neighbour of all others, and the paper's steps would overshoot.
         settings = {"perplexity": (samples - 1) / 3, "learning_rate": samples / 12}
         settings["method"] = "exact"
     embedding = TSNE(2, init="pca", random_state=0, early_exaggeration=12.0, **settings)
-    return np.asarray(embedding.fit_transform(values), np.float64)
+    # On a busy machine, several threads spend far longer waiting for each other than working.
+    with threadpool_limits(1):
+        return np.asarray(embedding.fit_transform(_without_ties(values)), np.float64)
 
 
 def _class_key(result: Result) -> dict[Artist, str]:
@@ -44,22 +58,24 @@ def _class_key(result: Result) -> dict[Artist, str]:
 
 
 def _dot_area(result: Result) -> float:
-    return float(np.clip(3000 / len(result.labels), 10, 45))
+    return float(np.clip(5000 / len(result.labels), 12, 45))
 
 
 def tsne(source: Source, ax: Axes | None = None) -> Axes:
     """A t-SNE map of the samples. It flatters, as the features were chosen to part them."""
     result = result_of(source)
-    points, area = _embed(result.standardised()), _dot_area(result)
+    x, y = _embed(result.standardised()).T
+    area = _dot_area(result)
     ax = axes(ax, 7, 4.6)
     for c, mask in enumerate(result.members()):
-        ax.scatter(*points[mask].T, s=area, color=colour(c), marker=marker(c), alpha=0.85, lw=0)
+        ax.scatter(x[mask], y[mask], s=area, color=colour(c), marker=marker(c), alpha=0.85, lw=0)
     key = _class_key(result)
     if wrong := {call.sample for call in result.held_out if call.wrong}:
-        ringed = points[[sample in wrong for sample in result.labels]]
-        rings = ax.scatter(*ringed.T, s=3.5 * area, facecolors="none", edgecolors=INK, lw=0.6)
+        ringed = [sample in wrong for sample in result.labels]
+        rings = ax.scatter(x[ringed], y[ringed], s=3.5 * area, c="none", edgecolors=INK, lw=0.6)
         key[rings] = "called wrong\nwhen held out"
     ax.set(xticks=[], yticks=[], xlabel="t-SNE 1", ylabel="t-SNE 2")
+    ax.set_aspect("equal", adjustable="datalim")
     legend(ax, key)
     return ax
 
@@ -78,9 +94,7 @@ def _draw_strips(ax: Axes, result: Result) -> None:
         middles = np.arange(features) - 0.4 + (c + 0.5) * lane
         heights = middles + random.uniform(-0.3, 0.3, values.shape) * lane
         dots = ax.scatter(values, heights, s=_dot_area(result) / 2.2, marker=marker(c), lw=0)
-        dots.set(
-            color=colour(c), alpha=0.75, clip_on=False, rasterized=result.abundances.size > 3000
-        )
+        dots.set(color=colour(c), alpha=0.75, rasterized=result.abundances.size > 3000)
         ax.vlines(np.median(values, axis=0), middles - lane / 2, middles + lane / 2, color=INK)
     for border in range(1, features):
         ax.axhline(border - 0.5, color=PALE, linewidth=1)
@@ -93,9 +107,11 @@ def _draw_strips(ax: Axes, result: Result) -> None:
 
 def _scale_with_zero(ax: Axes, values: NDArray[np.float64]) -> None:
     """A logarithmic axis that starts at 0."""
-    least = max(values[values > 0].min(), values.max() / 1e5)
-    ax.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(least)), linscale=0.5)
-    ax.set_xlim(0, 10 ** (np.ceil(2 * np.log10(1.1 * values.max())) / 2))
+    least = max(values[values > 0].min(), values.max() / 1e4)
+    decades = 10 ** np.arange(np.floor(np.log10(least)), np.log10(values.max()) + 0.5)
+    ax.set_xscale("symlog", linthresh=decades[0], linscale=0.5)
+    ax.set_xticks([0, *decades])
+    ax.set_xlim(-0.2 * decades[0], max(decades[-1], 1.3 * values.max()))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     ax.tick_params("x", labelsize="small")
 

@@ -24,7 +24,7 @@ MOST_MEMBERS, MOST_OTHERS = 50, 15
 def _draw_inner_accuracy(ax: Axes, accuracy: NDArray[np.float64]) -> dict[Artist, str]:
     generations = np.arange(1, len(accuracy) + 1)
     dot = "o" if len(accuracy) <= 30 else ""
-    (line,) = ax.plot(generations, accuracy, color=BLUE, marker=dot, markersize=4, linewidth=1.2)
+    (line,) = ax.plot(generations, accuracy, color=BLUE, marker=dot, markersize=4, linewidth=2)
     key: dict[Artist, str] = {line: "inner accuracy\n(flatters: do not quote)"}
     if len(accuracy) > MOST_STRETCHES:
         window = len(accuracy) // 50
@@ -82,5 +82,6 @@ def winners(source: Source, ax: Axes | None = None) -> Axes:
     ax.set_yticks(range(len(features)), map(label, features), size=8, family="monospace")
     ax.set_xlabel("generation")
     count_along(ax.xaxis)
-    legend(ax, {Patch(color=BLUE): "signature", Patch(color=GREY): "others"})
+    if others:
+        legend(ax, {Patch(color=BLUE): "signature", Patch(color=GREY): "others"})
     return ax

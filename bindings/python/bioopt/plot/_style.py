@@ -50,6 +50,11 @@ def axes(ax: Axes | None, width: float, height: float, projection: str | None = 
     return ax
 
 
+def room(ax: Axes, columns: float, rows: float) -> float:
+    """The side, in points, of the largest square cells of which so many fit in the Axes."""
+    return float(min(ax.bbox.width / columns, ax.bbox.height / rows) * 72 / ax.figure.dpi)
+
+
 def count_along(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
