@@ -26,7 +26,8 @@ static const option_spec main_specs[] = {
     {"episodes", OPTION_INT, offsetof(learn_config, episodes), NULL, "1..",
      .help = "Stop after this many episodes."},
     {"steps", OPTION_INT, offsetof(learn_config, steps), "2e7", "1..",
-     .help = "Stop at the end of the episode in which this many steps are reached."},
+     .help = "Stop at the end of the episode, or of the beam's layer, in which this many steps "
+             "are reached."},
     {"stop_at_bound", OPTION_FLAG, offsetof(learn_config, stop_at_bound), "true", .paper = "false",
      .help =
          "Stop once an episode meets the environment's bound, and so is proven optimal. Turn it "

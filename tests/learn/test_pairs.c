@@ -153,8 +153,10 @@ static void check_budgets(const bioopt_env *env)
     assert_int_equal(summarise(finished(env, "episodes=1")).facts.episodes, 1);
     assert_true(summarise(finished(env, "time_limit=0")).facts.episodes >= 1);
 
-    /* Looking ahead may try every action at each step of the last episode. */
-    const lesson_facts by_steps = summarise(finished(env, "steps=5000")).facts;
+    /* Looking ahead may try every action at each step of the last episode, and a beam ends its
+     * layer. */
+    const char *settings = learner_is("beam") ? "steps=5000 width=4" : "steps=5000";
+    const lesson_facts by_steps = summarise(finished(env, settings)).facts;
     assert_in_range(by_steps.steps, by_steps.stop == BIOOPT_STOP_COMPLETE ? 1 : 5000,
                     5000 + env->spec.max_steps * (env->spec.action_count + 1));
 }
