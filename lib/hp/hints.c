@@ -10,9 +10,6 @@
 
 static const hint_weights plain_weights = {.contact = 1, .spoilt = 0.5F};
 
-/* The cost of a move that overlaps, or after which the chain cannot go on. */
-static const float dead_end = 10;
-
 /* A shorter chain is trapped too seldom for a look at pockets to pay. */
 enum { LONG_CHAIN = 80 };
 
@@ -89,6 +86,7 @@ static float shape_cost(const hp_problem *self, const hp_state *state, site plac
            weights->spread * added_spread(&state->core, place) / self->core_size;
 }
 
+/* `bad` has a bit for each action that overlaps, or is known to end in a trap. */
 static float hint_of(const hp_problem *self, const hp_state *state, int32_t action, unsigned bad)
 {
     const pose *now = &self->steer.poses[state->pose];
@@ -104,6 +102,7 @@ static float hint_of(const hp_problem *self, const hp_state *state, int32_t acti
     const bool is_h = self->kinds[state->placed + 1] == TALLY_H;
     const bool stuck = (h + p + 1 >= self->grid->neighbours && state->placed + 1 < self->length) ||
                        (bad >> action & 1);
+    const float dead_end = (float)self->length; /* more than anything else can outweigh */
     const hint_weights *weights = state->varied ? &state->weights : &plain_weights;
     const float worth = weights->contact * (float)(is_h ? h : 0) -
                         weights->spoilt * (float)(is_h ? p : h) - dead_end * (float)stuck;

@@ -1,1 +1,2 @@
 bioopt_tests(ga pairs qlearning results)
+bioopt_tests(beam nrpa)
