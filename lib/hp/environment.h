@@ -103,8 +103,8 @@ static inline tally tally_at(const hp_problem *self, const hp_state *state, site
 /* Adds a residue to the state's core, if it is an H. */
 void hp_extend_core(const hp_problem *self, hp_state *state, size_t number);
 
-/* On the square lattice, a bit for each action that enters a pocket too small for the rest of the
- * chain. Bits of actions that are not vacant mean nothing. */
+/* On the square lattice, a bit for each action that enters a pocket that seems too small for the
+ * rest of the chain. Bits of actions that are not vacant mean nothing. */
 unsigned hp_doomed_actions(const hp_problem *self, const hp_state *state);
 
 /* The parts of hp_kind that have files of their own. */

@@ -86,7 +86,7 @@ static float shape_cost(const hp_problem *self, const hp_state *state, site plac
            weights->spread * added_spread(&state->core, place) / self->core_size;
 }
 
-/* `bad` has a bit for each action that overlaps, or is known to end in a trap. */
+/* `bad` has a bit for each action that overlaps, or leads into a trap. */
 static float hint_of(const hp_problem *self, const hp_state *state, int32_t action, unsigned bad)
 {
     const pose *now = &self->steer.poses[state->pose];

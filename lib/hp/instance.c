@@ -38,13 +38,19 @@ static const option_group *const groups[] = {&rule_options, &preset_options, NUL
 
 /* The last two are for the partial state space only. */
 static const learner_suggestion suggestions[] = {
-    {NULL, {"learner", "beam", "qlearning"}}, {"beam", {"width", "2048", NULL}},
-    {"beam", {"steps", "5e6", NULL}},         {"nrpa", {"hint_weight", "3", NULL}},
-    {"nrpa", {"adaptation", "0.3", NULL}},    {"qlearning", {"alpha", NULL, "0.01"}},
-    {"qlearning", {"epsilon", "0.2", "0.5"}}, {"qlearning", {"hint_weight", "2", NULL}},
-    {"pruning", {"hint_weight", "2", NULL}},  {"qlearning", {"gamma", NULL, "0.9"}},
-    {"qlearning", {"episodes", NULL, "5e6"}}, {"qlearning", {"steps", NULL, "1e15"}},
-    {NULL, {"learner", "qlearning", NULL}},   {"qlearning", {"states", "compact", "compact"}},
+    {NULL, {"learner", "beam", "qlearning"}},
+    {"beam", {"width", "2048", NULL}},
+    {"beam", {"steps", "5e6", NULL}},
+    {"nrpa", {"hint_weight", "3", NULL}},
+    {"qlearning", {"alpha", NULL, "0.01"}},
+    {"qlearning", {"epsilon", "0.2", "0.5"}},
+    {"qlearning", {"hint_weight", "2", NULL}},
+    {"pruning", {"hint_weight", "2", NULL}},
+    {"qlearning", {"gamma", NULL, "0.9"}},
+    {"qlearning", {"episodes", NULL, "5e6"}},
+    {"qlearning", {"steps", NULL, "1e15"}},
+    {NULL, {"learner", "qlearning", NULL}},
+    {"qlearning", {"states", "compact", "compact"}},
 };
 
 enum { CELLS_PER_RESIDUE = 4 };

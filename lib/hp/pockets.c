@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* A large loop may be full of earlier residues, so none is trusted to hold more than this. */
+enum { MOST_ROOM = 32 };
+
 typedef struct {
     int64_t x;
     int64_t y;
@@ -62,7 +65,9 @@ static unsigned doomed_by(const hp_problem *self, const hp_state *state, site ga
     }
     const int64_t area = doubled_area(state, touched);
     const int64_t room = (llabs(area) - (int64_t)(state->placed - touched + 1)) / 2 + 1;
-    return room >= (int64_t)(self->length - state->placed) ? 0 : area > 0 ? left : ~left;
+    return MIN(room, MOST_ROOM) >= (int64_t)(self->length - state->placed) ? 0
+           : area > 0                                                      ? left
+                                                                           : ~left;
 }
 
 unsigned hp_doomed_actions(const hp_problem *self, const hp_state *state)

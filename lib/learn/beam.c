@@ -110,31 +110,25 @@ static bioopt_status record_member(const beam *self, learning *study, size_t pla
     return BIOOPT_OK;
 }
 
+/* Does a thousandth as much as has been done, so that it overruns a budget by no more than that. */
 static bioopt_status descend(beam *self, learning *study)
 {
     self->in_pass = false; /* a failure leaves the layer in pieces, so the pass must start again */
-    TRY(layer_descend(&self->layer, (float)self->config.noise, rng_next(&study->random),
-                      &study->steps));
+    TRY(layer_descend(&self->layer, 1 + study->steps / 1000, &study->steps));
     self->in_pass = true;
     self->reviewed = 0;
     return BIOOPT_OK;
 }
 
-static bool can_descend(const beam_layer *layer)
-{
-    size_t place = 0;
-    while (place < layer->count && layer->members[place].move_count == 0) {
-        place++;
-    }
-    return place < layer->count;
-}
-
 static bioopt_status advance(void *context, learning *study)
 {
     beam *self = context;
-    const beam_layer *layer = &self->layer;
+    beam_layer *layer = &self->layer;
     if (!self->in_pass) {
         return begin_pass(self, study);
+    }
+    if (layer->child_count > 0) {
+        return descend(self, study);
     }
     while (self->reviewed < layer->count && !layer->members[self->reviewed].over) {
         self->reviewed++;
@@ -142,9 +136,10 @@ static bioopt_status advance(void *context, learning *study)
     if (self->reviewed < layer->count) {
         TRY(record_member(self, study, self->reviewed));
         self->reviewed++;
-    } else if (can_descend(layer)) {
-        TRY(descend(self, study));
-    } else {
+        return BIOOPT_OK;
+    }
+    layer_choose(layer, (float)self->config.noise, rng_next(&study->random));
+    if (layer->child_count == 0) {
         end_pass(self, study);
     }
     return BIOOPT_OK;

@@ -34,6 +34,12 @@ static beam_link *next_links(const beam_layer *layer)
 bioopt_status layer_init(beam_layer *layer, const bioopt_env *env, size_t threads, bool hinted)
 {
     layer->env = env;
+    if (env_has(env, BIOOPT_ENV_PERMUTATION)) {
+        TRY(ALLOC(layer->best_hints, env->spec.action_count));
+        for (size_t action = 0; action < env->spec.action_count; action++) {
+            layer->best_hints[action] = -INFINITY;
+        }
+    }
     TRY(ALLOC(layer->workers, threads));
     layer->threads = threads;
     for (beam_worker *worker = layer->workers; worker < layer->workers + threads; worker++) {
@@ -57,6 +63,7 @@ static void free_rows(beam_layer *layer)
     *layer = (beam_layer){.env = layer->env,
                           .threads = layer->threads,
                           .workers = layer->workers,
+                          .best_hints = layer->best_hints,
                           .merging = layer->merging};
 }
 
@@ -68,6 +75,7 @@ void layer_clear(beam_layer *layer)
         memory_free(layer->workers[i].trial);
     }
     memory_free(layer->workers);
+    memory_free(layer->best_hints);
 }
 
 size_t layer_member_size(const bioopt_env *env)
@@ -100,7 +108,7 @@ static bioopt_status list_moves(const beam_layer *layer, beam_worker *worker, be
                       : moves_describe(moves, env, state));
     beam_move *row = moves_of(layer, member);
     for (size_t i = 0; i < moves->count; i++) {
-        row[i] = (beam_move){moves->actions[i], member->promise + moves->hints[i]};
+        row[i] = (beam_move){moves->actions[i], moves->hints[i]};
     }
     member->move_count = (uint32_t)moves->count;
     return layer->merging ? env->kind->key(env->problem, state, &member->key) : BIOOPT_OK;
@@ -113,6 +121,7 @@ bioopt_status layer_plant(beam_layer *layer, size_t width, const void *root)
     }
     layer->depth = 0;
     layer->count = 1;
+    layer->child_count = 0;
     layer->cut = false;
     layer->merged = false;
     layer->members[0] = (beam_member){0};
@@ -129,13 +138,27 @@ static float exponential(rng *random)
     return (127 + 24 - (float)bits * 0x1p-23F) * 0.693147F;
 }
 
+/* If every action must be taken, a high hint now only uses up one that was to come. So a move is
+ * judged by how far it falls short of the best that its action has offered. */
+static float worth_of(const beam_layer *layer, beam_move move)
+{
+    if (!layer->best_hints) {
+        return move.promise;
+    }
+    float *best = &layer->best_hints[move.action];
+    *best = MAX(*best, move.promise);
+    return move.promise - *best;
+}
+
 static size_t rank_moves(const beam_layer *layer, float noise, uint64_t seed)
 {
     rng random = {seed};
     size_t count = 0;
     for (size_t i = 0; i < layer->count; i++) {
-        const beam_move *row = moves_of(layer, &layer->members[i]);
-        for (size_t move = 0; move < layer->members[i].move_count; move++) {
+        const beam_member *member = &layer->members[i];
+        beam_move *row = moves_of(layer, member);
+        for (size_t move = 0; move < member->move_count; move++) {
+            row[move].promise = member->promise + worth_of(layer, row[move]);
             layer->ranks[count++] = row[move].promise + noise * exponential(&random);
         }
     }
@@ -223,6 +246,13 @@ static void assign_slots(const beam_layer *layer, size_t count)
     }
 }
 
+void layer_choose(beam_layer *layer, float noise, uint64_t seed)
+{
+    layer->child_count = choose_children(layer, rank_moves(layer, noise, seed), seed);
+    layer->born = 0;
+    assign_slots(layer, layer->child_count);
+}
+
 static bioopt_status bear_child(const beam_layer *layer, beam_worker *worker, size_t place)
 {
     const bioopt_env *env = layer->env;
@@ -247,14 +277,14 @@ static bioopt_status bear_child(const beam_layer *layer, beam_worker *worker, si
 
 typedef struct {
     const beam_layer *layer;
-    size_t count;
+    size_t end; /* the children from layer->born up to this */
 } brood;
 
 /* A parent's state must be copied before its last child changes it, so no family is split. */
 static size_t task_start(const brood *all, size_t task)
 {
-    size_t place = MIN(task * TASK_SIZE, all->count);
-    while (place > 0 && !is_last_child(next_links(all->layer), place - 1, all->count)) {
+    size_t place = MIN(all->layer->born + task * TASK_SIZE, all->end);
+    while (task > 0 && !is_last_child(next_links(all->layer), place - 1, all->end)) {
         place++;
     }
     return place;
@@ -298,21 +328,29 @@ static void merge_duplicates(beam_layer *layer)
     }
 }
 
-bioopt_status layer_descend(beam_layer *layer, float noise, uint64_t seed, uint64_t *steps)
+static void promote_children(beam_layer *layer)
 {
-    const size_t move_count = rank_moves(layer, noise, seed);
-    brood all = {layer, choose_children(layer, move_count, seed)};
-    assign_slots(layer, all.count);
-    const size_t tasks = (all.count + TASK_SIZE - 1) / TASK_SIZE;
-    TRY(parallel_for(layer->threads, tasks, bear_children, &all));
-    *steps += all.count + (layer->workers->trial ? move_count : 0);
     beam_member *parents = layer->members;
     layer->members = layer->children;
     layer->children = parents;
-    layer->count = all.count;
+    layer->count = layer->child_count;
+    layer->child_count = 0;
     layer->depth++;
     if (layer->merging) {
         merge_duplicates(layer);
+    }
+}
+
+bioopt_status layer_descend(beam_layer *layer, size_t most, uint64_t *steps)
+{
+    brood all = {layer, MIN(layer->born + most, layer->child_count)};
+    const size_t tasks = (all.end - layer->born + TASK_SIZE - 1) / TASK_SIZE;
+    TRY(parallel_for(layer->threads, tasks, bear_children, &all));
+    for (; layer->born < all.end; layer->born++) {
+        *steps += 1 + (layer->workers->trial ? layer->children[layer->born].move_count : 0);
+    }
+    if (layer->born == layer->child_count) {
+        promote_children(layer);
     }
     return BIOOPT_OK;
 }

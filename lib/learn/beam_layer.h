@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     int32_t action;
-    float promise;
+    float promise; /* just the hint, until it is ranked */
 } beam_move;
 
 /* What each thread needs for itself. */
@@ -40,10 +40,13 @@ typedef struct {
     const bioopt_env *env;
     size_t threads;
     beam_worker *workers;
+    float *best_hints; /* that each action has had, if a solution is a permutation */
 
     size_t width;
     size_t depth;
     size_t count;
+    size_t child_count;
+    size_t born; /* of the children */
     bool merging;
     bool cut;    /* since the root, a move was left out for want of room */
     bool merged; /* or because another state had the same key */
@@ -68,9 +71,13 @@ size_t layer_member_size(const bioopt_env *env);
 /* Starts again from one state, which is not over. */
 CHECKED bioopt_status layer_plant(beam_layer *layer, size_t width, const void *root);
 
-/* Replaces the members with the children that rank highest by their promise, plus a random amount
- * whose mean is `noise`. Adds the steps that it takes to `steps`. After a failure, plant again. */
-CHECKED bioopt_status layer_descend(beam_layer *layer, float noise, uint64_t seed, uint64_t *steps);
+/* Chooses the children: the moves that rank highest by their promise, plus a random amount whose
+ * mean is `noise`. There are none if no member can go on. */
+void layer_choose(beam_layer *layer, float noise, uint64_t seed);
+
+/* Takes up to `most` of those moves, and adds to `steps`. When none is left, the children become
+ * the members, and child_count is 0 again. After a failure, plant again. */
+CHECKED bioopt_status layer_descend(beam_layer *layer, size_t most, uint64_t *steps);
 
 /* The `depth` actions that lead to a member. */
 void layer_path(const beam_layer *layer, size_t member, int32_t *actions);

@@ -23,7 +23,7 @@ static const option_spec nrpa_specs[] = {
      .help = "How deeply NRPA nests. It starts afresh after iterations to this power episodes."},
     {"iterations", OPTION_INT, offsetof(nrpa_config, iterations), "50", "1..",
      .help = "How often each level of NRPA runs the one below."},
-    {"adaptation", OPTION_REAL, offsetof(nrpa_config, rate), "1", "0..100",
+    {"adaptation", OPTION_REAL, offsetof(nrpa_config, rate), "0.3", "0..100",
      .help = "How far NRPA shifts its weights towards the best episode each time."},
 };
 const option_group nrpa_options = {nrpa_specs, LENGTH(nrpa_specs)};
@@ -251,6 +251,7 @@ static bioopt_status advance(void *context, learning *study)
 
 const learner_kind nrpa_learner = {
     .name = "nrpa",
+    .needs = BIOOPT_ENV_DETERMINISTIC,
     .groups = (const option_group *const[]){&nrpa_options, &hint_options, NULL},
     .size = sizeof(nrpa),
     .init = init,
