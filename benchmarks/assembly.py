@@ -1,8 +1,8 @@
 """How often, and how soon, the default learner finds the best order of reads.
 
 The target is the proven optimum in every run, within 1 s of CPU time and with no `target` set. The
-paper's instances get 20 seeds each. Fresh ones, of up to 300 reads, get their optima from an integer
-programme. Usage: assembly.py BIOOPT_COMMAND [FRESH_SEED] [OPTION=VALUE ...]
+paper's instances get 20 seeds each. Fresh ones, of up to 300 reads, get their optima from an
+integer programme. Usage: assembly.py BIOOPT_COMMAND [FRESH_SEED] [OPTION=VALUE ...]
 """
 
 import random

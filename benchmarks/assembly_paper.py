@@ -1,13 +1,13 @@
 """Tables 2 and 3 of Padovani et al.: eight approaches, 23 instances, 20 runs of each.
 
-The paper's budgets are hours of its own machine, so these are ours: a run gets as many episodes as
-make a fixed number of steps. It is judged by its best episode. Usage: assembly_paper.py BIOOPT_COMMAND
+The paper gave its approaches hours of its own machine, so the budgets here are ours. A run is
+judged by its best episode. Usage: assembly_paper.py BIOOPT_COMMAND
 """
 
 import sys
 from typing import NamedTuple
 
-from assembly_runs import Instance, Library, paper_instances
+from assembly_runs import Instance, Library, Settings, paper_instances
 
 RUNS = 20
 
@@ -31,14 +31,14 @@ APPROACHES = {
 
 class Table(NamedTuple):
     title: str
-    steps: int
+    work: int
     published: dict[str, tuple[float, float]]  # DM and RM, in percent
 
 
 TABLES = [
     Table(
         "Table 2 (experiment A)",
-        100_000,
+        3_000_000,
         {
             "seminal": (16.96, 21.30),
             "1.1": (9.57, 13.70),
@@ -51,26 +51,33 @@ TABLES = [
     ),
     Table(
         "Table 3 (experiment B)",
-        10_000,
+        1_000_000,
         {"1.4": (13.91, 17.61), "2": (12.39, 16.30), "3.1": (14.78, 14.78), "3.2": (87.83, 95.65)},
     ),
 ]
 
-# The paper gave its approaches equal time. A step of evolution costs far less than one that grows a
-# table, so approaches that evolve get this many times the steps.
-EVOLUTION_FACTOR = 30
+
+def settings_for(learner: str, reads: int, work: int) -> Settings:
+    """Budgets of roughly equal time, as in the paper.
+
+    An episode of Q-learning weighs every unused read at each step, and one of evolution does not.
+    """
+    common = {"preset": "paper", "learner": learner}
+    if learner in ("ga", "hybrid"):
+        return {**common, "episodes": work // (2 * reads)}
+    episodes = work // reads**2
+    exploration = {"epsilon": 1, "schedule": "linear", "decay_episodes": episodes}
+    return {**common, **exploration, "episodes": episodes}
 
 
 def success(
-    library: Library, instances: list[Instance], approach: Approach, steps: int
+    library: Library, instances: list[Instance], approach: Approach, work: int
 ) -> tuple[float, float, float]:
     """DM and RM in percent, and CPU seconds in all."""
-    steps *= EVOLUTION_FACTOR if approach.learner in ("ga", "hybrid") else 1
     reports = []
     for instance in instances:
         env = library.environment(instance, {"preset": "paper", "reward": approach.reward})
-        episodes = steps // len(instance.reads)
-        settings = {"preset": "paper", "learner": approach.learner, "episodes": episodes}
+        settings = settings_for(approach.learner, len(instance.reads), work)
         reports += [library.learn(env, {**settings, "seed": run + 1}) for run in range(RUNS)]
         library.destroy(env=env)
     dm, rm, seconds = (sum(report[key] for report in reports) for key in ("dm", "rm", "seconds"))
@@ -86,7 +93,7 @@ def main() -> None:
             "| Approach | DM % | Published | RM % | Published | CPU s |\n|---|---|---|---|---|---|"
         )
         for name, (their_dm, their_rm) in table.published.items():
-            dm, rm, seconds = success(library, instances, APPROACHES[name], table.steps)
+            dm, rm, seconds = success(library, instances, APPROACHES[name], table.work)
             figures = " | ".join(f"{figure:.2f}" for figure in (dm, their_dm, rm, their_rm))
             print(f"| {name} | {figures} | {seconds:.1f} |", flush=True)
 

@@ -1,4 +1,4 @@
-"""Runs learners on assembly instances through the shared library, to time them without a process."""
+"""Runs learners on assembly instances through the shared library, with no process to time."""
 
 import ctypes
 import json
