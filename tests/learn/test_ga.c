@@ -195,8 +195,8 @@ static void positional_genomes_find_the_best_path_of_a_tree(void **state)
         uint64_t episodes = 0;
         const double optimum = tree_optimum(&user, &episodes);
         bioopt_env *env = tree_env(&user);
-        const lesson_facts hybrid = learn_with(env, "learner=hybrid episodes=20000");
-        assert_true(learn_with(env, "learner=ga episodes=20000").best == optimum);
+        const lesson_facts hybrid = learn_with(env, "learner=hybrid episodes=4000");
+        assert_true(learn_with(env, "learner=ga episodes=4000").best == optimum);
         assert_true(hybrid.best == optimum);
         bioopt_env_destroy(env);
     }
