@@ -142,7 +142,7 @@ static bioopt_status observe(const void *problem, const void *bytes, float *obse
     for (size_t number = 1; number <= self->length; number++) {
         const bool placed = number <= state->placed;
         const site place = placed ? residue_site(state, number) : ORIGIN;
-        *observation++ = self->kinds[number] == TALLY_H;
+        *observation++ = (float)(self->kinds[number] == TALLY_H);
         *observation++ = placed;
         for (size_t axis = 0; axis < self->grid->dimensions; axis++) {
             *observation++ = (float)site_coordinate(place, axis);

@@ -107,8 +107,9 @@ static bioopt_status build_problem(hp_problem *self, const char *chain)
     TRY(ALLOC(self->kinds, self->length + 2));
     size_t h_count = 0;
     for (size_t i = 0; i < self->length; i++) {
-        self->kinds[i + 1] = chain[i] == 'H' ? TALLY_H : TALLY_P;
-        h_count += chain[i] == 'H';
+        const bool is_h = self->sequence[i] == 'H';
+        self->kinds[i + 1] = is_h ? TALLY_H : TALLY_P;
+        h_count += is_h;
     }
     const size_t side = side_of_block(self->grid, h_count);
     self->core_size = (float)(side * (side + 1));

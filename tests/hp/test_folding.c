@@ -14,6 +14,7 @@ typedef struct {
     double energy;
 } census;
 
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the chain is long */
 static void visit(bioopt_episode *stack, census *found)
 {
     if (episode_is_over(stack)) {
