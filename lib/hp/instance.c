@@ -38,13 +38,19 @@ static const option_group *const groups[] = {&rule_options, &preset_options, NUL
 
 /* The last two are for the partial state space only. */
 static const learner_suggestion suggestions[] = {
-    {NULL, {"learner", "beam", "qlearning"}}, {"beam", {"width", "2048", NULL}},
-    {"beam", {"steps", "5e6", NULL}},         {"nrpa", {"hint_weight", "3", NULL}},
-    {"nrpa", {"adaptation", "0.3", NULL}},    {"qlearning", {"alpha", NULL, "0.01"}},
-    {"qlearning", {"epsilon", "0.2", "0.5"}}, {"qlearning", {"hint_weight", "2", NULL}},
-    {"pruning", {"hint_weight", "2", NULL}},  {"qlearning", {"gamma", NULL, "0.9"}},
-    {"qlearning", {"episodes", NULL, "5e6"}}, {"qlearning", {"steps", NULL, "1e15"}},
-    {NULL, {"learner", "qlearning", NULL}},   {"qlearning", {"states", "compact", "compact"}},
+    {NULL, {"learner", "beam", "qlearning"}},
+    {"beam", {"width", "2048", NULL}},
+    {"beam", {"steps", "5e6", NULL}},
+    {"nrpa", {"hint_weight", "3", NULL}},
+    {"qlearning", {"alpha", NULL, "0.01"}},
+    {"qlearning", {"epsilon", "0.2", "0.5"}},
+    {"qlearning", {"hint_weight", "2", NULL}},
+    {"pruning", {"hint_weight", "2", NULL}},
+    {"qlearning", {"gamma", NULL, "0.9"}},
+    {"qlearning", {"episodes", NULL, "5e6"}},
+    {"qlearning", {"steps", NULL, "1e15"}},
+    {NULL, {"learner", "qlearning", NULL}},
+    {"qlearning", {"states", "compact", "compact"}},
 };
 
 enum { CELLS_PER_RESIDUE = 4 };
@@ -101,8 +107,9 @@ static bioopt_status build_problem(hp_problem *self, const char *chain)
     TRY(ALLOC(self->kinds, self->length + 2));
     size_t h_count = 0;
     for (size_t i = 0; i < self->length; i++) {
-        self->kinds[i + 1] = chain[i] == 'H' ? TALLY_H : TALLY_P;
-        h_count += chain[i] == 'H';
+        const bool is_h = self->sequence[i] == 'H';
+        self->kinds[i + 1] = is_h ? TALLY_H : TALLY_P;
+        h_count += is_h;
     }
     const size_t side = side_of_block(self->grid, h_count);
     self->core_size = (float)(side * (side + 1));
