@@ -32,7 +32,7 @@ static bioopt_status warn_of_estimate(bioopt_selection *selection, const roster 
         return BIOOPT_OK;
     }
     const accuracy_figures *figures = &selection->held_out->figures;
-    const double chance = 1 / (double)study->classes.count;
+    const double chance = 1 / (double)figures->classes_seen;
     if (figures->classes_seen < study->classes.count) {
         TRY(warn(selection,
                  "The test set has only %zu of the %zu classes, and the figures cover "

@@ -1,7 +1,6 @@
 """K-mer signatures that classify samples, and environments and learners for biology.
 
-The modules `gym`, `sklearn`, `plot` and `report` need the extras of the same names, and are
-imported apart.
+The modules `gym`, `sklearn` and `plot` need the extras of the same names, and are imported apart.
 """
 
 from bioopt._custom import from_gymnasium
