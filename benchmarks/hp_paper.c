@@ -48,6 +48,7 @@ static bioopt_env *chain_env(size_t chain, const char *preset, method kind)
     must(bioopt_options_set(options, "preset", preset));
     must(bioopt_options_set(options, "criterion", kind == FLEXIBLE ? "flexible" : "rigid"));
     must(bioopt_options_set(options, "state_space", kind == PARTIAL ? "partial" : "full"));
+    must(bioopt_options_set(options, "reward", kind == GREEDY ? "dense" : NULL));
     must(bioopt_hp_standard(name, options, &env));
     bioopt_options_destroy(options);
     return env;

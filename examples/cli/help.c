@@ -54,6 +54,9 @@ static const char *placeholder(const char *type, const char *range)
     if (strcmp(type, "real") == 0) {
         return "X";
     }
+    if (strcmp(type, "bytes") == 0) {
+        return "SIZE";
+    }
     return strcmp(type, "text") == 0 ? "TEXT" : range;
 }
 

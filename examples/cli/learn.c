@@ -19,11 +19,9 @@ static bioopt_status take_policy(learning *job)
     return bioopt_learn_policy(job->run, &job->policy);
 }
 
-/* A learner that keeps no policy is found out after one round, not at the end. */
+/* A learner that keeps no policy is found out now, not at the end. */
 static bioopt_status check_policy_is_kept(learning *job)
 {
-    bioopt_stop stop = BIOOPT_STOP_NONE;
-    TRY(bioopt_run_advance(job->run, 0, &stop));
     const bioopt_status status = take_policy(job);
     return status == BIOOPT_ERROR_STATE
                ? WRONG_USAGE("--save-policy does not apply: %s", bioopt_last_error())
@@ -117,12 +115,12 @@ static bioopt_status run_puzzle(invocation *call)
     }
 
 static const char remark[] =
-    "Each problem chooses its default learner, and may change the defaults above to suit itself.\n"
+    "Each problem changes some of the learners' defaults above to suit itself.\n"
     "--json records the values that were used. An option that the learner does not use is refused.";
 
 static const command assembly_command = {
     .name = "learn assembly",
-    .summary = "Put reads in the order with the greatest overlap.",
+    .summary = "Put reads in the order with the greatest overlap. The default learner is hybrid.",
     .operands = "(READS | --instance NAME | --generate SIZES)",
     .most_operands = 1,
     .example = "reads.fa --learner hybrid --genome genome.fa",
@@ -135,7 +133,7 @@ static const command assembly_command = {
 
 static const command hp_command = {
     .name = "learn hp",
-    .summary = "Fold a chain of H and P residues on a lattice.",
+    .summary = "Fold a chain of H and P residues on a lattice. The default learner is beam.",
     .operands = "(SEQUENCE | --instance NAME | --generate SIZES)",
     .most_operands = 1,
     .example = "HPHPPHHPHPPHPHHPPHPH --lattice square --learner qlearning",
@@ -148,7 +146,7 @@ static const command hp_command = {
 
 static const command puzzle_command = {
     .name = "learn puzzle",
-    .summary = "Play an alignment puzzle of Borderlands Science.",
+    .summary = "Play an alignment puzzle of Borderlands Science. The default learner is beam.",
     .operands = "(PUZZLE.json | --instance NAME | --generate SIZES)",
     .most_operands = 1,
     .example = "puzzle.json --learner qlearning --episodes 10000",

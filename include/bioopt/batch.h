@@ -26,7 +26,7 @@ BIOOPT_CHECKED bioopt_status bioopt_batch_seed(bioopt_batch *batch, uint64_t see
 /* Resets the slots that are not 0 in `which`, or all if that is NULL. */
 BIOOPT_CHECKED bioopt_status bioopt_batch_reset(bioopt_batch *batch, const uint8_t *which);
 
-/* Takes one action in each slot, and gives its reward and BIOOPT_STEP bits.
+/* Takes one action in each slot, and gives its reward and BIOOPT_STEP bits. No array may be NULL.
  *
  * A slot whose episode is over keeps its last state until its next step. That step ignores its
  * action and resets the slot, or without the option `autoreset` does nothing.

@@ -42,7 +42,8 @@ BIOOPT_CHECKED bioopt_status bioopt_lesson_counts(const bioopt_lesson *lesson, u
 BIOOPT_CHECKED bioopt_status bioopt_lesson_best(const bioopt_lesson *lesson,
                                                 bioopt_episode **episode);
 
-/* What the final policy does without exploring, which may be worse. NULL if there is no policy. */
+/* What the final policy does without exploring, which may be worse or better. NULL if there is no
+ * policy. */
 BIOOPT_CHECKED bioopt_status bioopt_lesson_greedy(const bioopt_lesson *lesson,
                                                   bioopt_episode **episode);
 
@@ -66,7 +67,8 @@ BIOOPT_CHECKED bioopt_status bioopt_policy_encode(const bioopt_policy *policy,
                                                   bioopt_buffer **bytes);
 BIOOPT_API void bioopt_policy_destroy(bioopt_policy *policy);
 
-/* The policy's best legal action. Where it has learnt nothing, that is the one with the best hint.
+/* The policy's best legal action. Where it has learnt nothing, that is the first or, if its learner
+ * used hints, the one with the best hint.
  */
 BIOOPT_CHECKED bioopt_status bioopt_policy_act(const bioopt_policy *policy,
                                                const bioopt_episode *episode, int32_t *action);

@@ -229,6 +229,7 @@ static const learner_suggestion suggestions[] = {
     {"hybrid", {"states", "compact", "exact"}},
     {"hybrid", {"gamma", "0", "0.9"}},
     {"hybrid", {"steps", "1e7", NULL}},
+    {0},
 };
 
 static uint64_t fingerprint(const assembly *self)
@@ -261,7 +262,6 @@ env_spec assembly_spec(const assembly *self)
         .observation_low = features ? 0 : -1,
         .observation_high = features ? 1 : (double)count,
         .fingerprint = fingerprint(self),
-        .suggestions = suggestions,
-        .suggestion_count = LENGTH(suggestions),
+        .suggestions = {suggestions},
     };
 }

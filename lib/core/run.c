@@ -85,18 +85,23 @@ static bioopt_status refuse_failed(const bioopt_run *run)
     return run->failed ? FAIL(BIOOPT_ERROR_STATE, "this run has failed") : BIOOPT_OK;
 }
 
-bioopt_status run_answer(const bioopt_run *run, const run_kind *kind, const void **job)
+bioopt_status run_job(const bioopt_run *run, const run_kind *kind, const void **job)
 {
     if (!run || run->kind != kind) {
         return FAIL(BIOOPT_ERROR_ARGUMENT, "this is not a run that was started to %s", kind->name);
     }
-    TRY(refuse_failed(run));
+    *job = run->job;
+    return refuse_failed(run);
+}
+
+bioopt_status run_answer(const bioopt_run *run, const run_kind *kind, const void **job)
+{
+    TRY(run_job(run, kind, job));
     if (!run->report.complete && isnan(run->report.best)) {
         return FAIL(BIOOPT_ERROR_STATE, "there is no result: the run %s while %s",
                     run->stop == BIOOPT_STOP_CANCELLED ? "was cancelled" : "paused",
                     run->report.stage);
     }
-    *job = run->job;
     return BIOOPT_OK;
 }
 

@@ -50,7 +50,10 @@ CHECKED bioopt_status run_read_limits(const bioopt_options *options,
 CHECKED bioopt_status run_create(const run_kind *kind, void *job, bioopt_status status,
                                  const run_limits *limits, bioopt_run **run);
 
-/* The job of a run that is of this kind and has an answer: it is complete, or has a best so far. */
+/* The job of a run that is of this kind, and has not failed. */
+CHECKED bioopt_status run_job(const bioopt_run *run, const run_kind *kind, const void **job);
+
+/* The same, if it has an answer: it is complete, or has a best so far. */
 CHECKED bioopt_status run_answer(const bioopt_run *run, const run_kind *kind, const void **job);
 
 /* Whether a budget of work, or the target, is met by what `report` says now. A job that asks

@@ -71,7 +71,10 @@ bioopt_status bioopt_batch_create(const bioopt_env *env, size_t slots,
                                   const bioopt_options *options, bioopt_batch **batch)
 {
     REQUIRE_OUT(batch);
-    REQUIRE(env && slots > 0 && slots <= MOST_SLOTS);
+    REQUIRE(env);
+    if (slots == 0 || slots > MOST_SLOTS) {
+        return FAIL(BIOOPT_ERROR_ARGUMENT, "a batch has 1 to %d slots, not %zu", MOST_SLOTS, slots);
+    }
     TRY(ALLOC(*batch, 1));
     const bioopt_status status = batch_init(*batch, env, slots, options);
     if (status != BIOOPT_OK) {

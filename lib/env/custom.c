@@ -196,13 +196,14 @@ static const env_kind custom_kind = {
     .render = render,
 };
 
-/* Keys let an episode return to a state, and then only a discount makes it move on. Chance needs
- * averaging, and so a small step size. */
-static const learner_suggestion suggestions[] = {
-    {NULL, {"steps", "2e6", NULL}},
-    {"qlearning", {"gamma", "0.99", NULL}},
-    {"qlearning", {"alpha", "0.1", NULL}},
-};
+static const learner_suggestion for_callbacks[] = {
+    {NULL, {"learner", "qlearning", NULL}}, {NULL, {"steps", "2e6", NULL}}, {0}};
+
+/* Keys let an episode return to a state, and then only a discount makes it move on. */
+static const learner_suggestion for_keys[] = {{NULL, {"gamma", "0.99", NULL}}, {0}};
+
+/* Chance needs averaging, and so a small step size. */
+static const learner_suggestion for_chance[] = {{NULL, {"alpha", "0.1", NULL}}, {0}};
 
 static env_spec spec_of(const bioopt_builder *self)
 {
@@ -226,10 +227,8 @@ static env_spec spec_of(const bioopt_builder *self)
         .observation_high = INFINITY,
         .bound = declared->bound,
         .fingerprint = rng_split(name_hash(self->name), (uint64_t)declared->actions),
-        .suggestions = suggestions,
-        .suggestion_count = !declared->deterministic ? 3
-                            : self->key              ? 2
-                                                     : 1,
+        .suggestions = {for_callbacks, self->key ? for_keys : NULL,
+                        declared->deterministic ? NULL : for_chance},
     };
     memcpy(spec.observation_shape, self->shape, sizeof self->shape);
     return spec;

@@ -61,6 +61,8 @@ typedef struct {
     option_suggestion option;
 } learner_suggestion;
 
+enum { SUGGESTION_LISTS = 3 };
+
 typedef struct {
     const char *name;      /* static, or owned by the problem */
     const char *objective; /* static: what it is called, and its key in JSON */
@@ -78,8 +80,8 @@ typedef struct {
     double observation_high;
     double bound;         /* that no solution beats, or NaN. A learner that meets it stops. */
     uint64_t fingerprint; /* of the instance and its rules, so that a policy is not misapplied */
-    const learner_suggestion *suggestions; /* static; a later one overrides an earlier one */
-    size_t suggestion_count;
+    /* Static lists, each ended by {0}, or NULL. A later suggestion overrides an earlier one. */
+    const learner_suggestion *suggestions[SUGGESTION_LISTS];
 } env_spec;
 
 /* Makes the instance for a seed. All must have the same sizes of state, actions and observation. */

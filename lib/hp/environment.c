@@ -130,8 +130,8 @@ static bioopt_status outcome(const void *problem, const void *bytes, env_outcome
 {
     const hp_problem *self = problem;
     const hp_state *state = bytes;
-    *result =
-        (env_outcome){0.0 - state->contacts, state->placed == self->length && state->overlaps == 0};
+    *result = (env_outcome){-(int32_t)state->contacts,
+                            state->placed == self->length && state->overlaps == 0};
     return BIOOPT_OK;
 }
 

@@ -36,21 +36,19 @@ static const option_spec rule_specs[] = {
 static const option_group rule_options = {rule_specs, LENGTH(rule_specs)};
 static const option_group *const groups[] = {&rule_options, &preset_options, NULL};
 
-/* The last two are for the partial state space only. */
 static const learner_suggestion suggestions[] = {
-    {NULL, {"learner", "beam", "qlearning"}},
-    {"beam", {"width", "2048", NULL}},
-    {"beam", {"steps", "5e6", NULL}},
-    {"nrpa", {"hint_weight", "3", NULL}},
-    {"qlearning", {"alpha", NULL, "0.01"}},
-    {"qlearning", {"epsilon", "0.2", "0.5"}},
-    {"qlearning", {"hint_weight", "2", NULL}},
-    {"pruning", {"hint_weight", "2", NULL}},
-    {"qlearning", {"gamma", NULL, "0.9"}},
-    {"qlearning", {"episodes", NULL, "5e6"}},
-    {"qlearning", {"steps", NULL, "1e15"}},
+    {NULL, {"learner", "beam", "qlearning"}},  {"beam", {"width", "2048", NULL}},
+    {"beam", {"steps", "5e6", NULL}},          {"nrpa", {"hint_weight", "3", NULL}},
+    {"qlearning", {"alpha", NULL, "0.01"}},    {"qlearning", {"epsilon", "0.2", "0.5"}},
+    {"qlearning", {"hint_weight", "2", NULL}}, {"pruning", {"hint_weight", "2", NULL}},
+    {"qlearning", {"gamma", NULL, "0.9"}},     {"qlearning", {"episodes", NULL, "5e6"}},
+    {"qlearning", {"steps", NULL, "1e15"}},    {0},
+};
+
+static const learner_suggestion for_partial_states[] = {
     {NULL, {"learner", "qlearning", NULL}},
     {"qlearning", {"states", "compact", "compact"}},
+    {0},
 };
 
 enum { CELLS_PER_RESIDUE = 4 };
@@ -145,10 +143,9 @@ static env_spec spec_of(const hp_problem *self, const char *chain)
         .observation_shape = {length, 2 + self->grid->dimensions},
         .observation_low = -(double)length,
         .observation_high = (double)length,
-        .bound = 0 - (double)most_contacts(self->grid, chain),
+        .bound = (double)-(int64_t)most_contacts(self->grid, chain),
         .fingerprint = fingerprint_of(&self->rules, chain),
-        .suggestions = suggestions,
-        .suggestion_count = LENGTH(suggestions) - (partial ? 0 : 2),
+        .suggestions = {suggestions, partial ? for_partial_states : NULL},
     };
 }
 
@@ -251,8 +248,12 @@ bioopt_status bioopt_hp_generator(size_t length, double h_fraction, const bioopt
 {
     static const generator_kind random_chains = {draw_chain, destroy_recipe};
     REQUIRE_OUT(env);
-    REQUIRE(length >= 1 && length <= BIOOPT_HP_MAX_LENGTH);
-    REQUIRE(h_fraction >= 0 && h_fraction <= 1);
+    if (length < 1 || length > BIOOPT_HP_MAX_LENGTH || !(h_fraction >= 0 && h_fraction <= 1)) {
+        return FAIL(
+            BIOOPT_ERROR_ARGUMENT,
+            "a generated chain needs 1 to %d residues and a share of H from 0 to 1, not %zu and %g",
+            BIOOPT_HP_MAX_LENGTH, length, h_fraction);
+    }
     chain_recipe *recipe = NULL;
     TRY(ALLOC(recipe, 1));
     *recipe = (chain_recipe){length, h_fraction, NULL};

@@ -44,7 +44,7 @@ static bioopt_status init(void *context, learning *study)
     self->layer.merging = env_has(env, BIOOPT_ENV_KEYED) && env->spec.keys_merge;
     TRY(ALLOC(self->path, env->spec.max_steps));
     return layer_init(&self->layer, env, env->spec.calls_user ? 1 : study->threads,
-                      env_has(env, BIOOPT_ENV_HINTED));
+                      learning_has_hints(study));
 }
 
 static void clear(void *context)
@@ -148,7 +148,7 @@ static bioopt_status advance(void *context, learning *study)
 const learner_kind beam_learner = {
     .name = "beam",
     .needs = BIOOPT_ENV_DETERMINISTIC | BIOOPT_ENV_CLONEABLE,
-    .groups = (const option_group *const[]){&beam_options, NULL},
+    .groups = (const option_group *const[]){&beam_options, &hint_options, NULL},
     .size = sizeof(beam),
     .init = init,
     .advance = advance,

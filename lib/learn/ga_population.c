@@ -44,7 +44,7 @@ bioopt_status ga_init(ga_population *population, const learning *study)
         population->members[i].rewards = population->all_rewards + i * length;
     }
     const bool has_links =
-        population->config.guided && population->permutes && env_has(env, BIOOPT_ENV_HINTED);
+        population->config.guided && population->permutes && learning_has_hints(study);
     return has_links ? links_init(&population->links, study) : BIOOPT_OK;
 }
 

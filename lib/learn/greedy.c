@@ -14,7 +14,7 @@ static bioopt_status init(void *context, learning *study)
     greedy *self = context;
     const bioopt_env *env = study->env;
     TRY(options_read(study->options, &exploration_options, &self->exploring));
-    if (env_has(env, BIOOPT_ENV_HINTED)) {
+    if (learning_has_hints(study)) {
         return BIOOPT_OK;
     }
     if (!env_has(env, BIOOPT_ENV_CLONEABLE)) {
@@ -61,7 +61,7 @@ static bioopt_status advance(void *context, learning *study)
 
 const learner_kind greedy_learner = {
     .name = "greedy",
-    .groups = (const option_group *const[]){&exploration_options, NULL},
+    .groups = (const option_group *const[]){&exploration_options, &hint_options, NULL},
     .suggestions = (const option_suggestion[]){{"epsilon", "0", NULL}, {"steps", "1e6", NULL}, {0}},
     .size = sizeof(greedy),
     .init = init,

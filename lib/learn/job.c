@@ -20,9 +20,9 @@ static const learner_kind *const learners[] = {
 };
 
 static const option_spec main_specs[] = {
-    {"learner", OPTION_CHOICE, offsetof(learn_config, learner), "qlearning",
+    {"learner", OPTION_CHOICE, offsetof(learn_config, learner), NULL,
      "random|greedy|qlearning|pruning|ga|hybrid|nrpa|beam",
-     .help = "The learner. Each environment suggests one, and other defaults that suit it."},
+     .help = "Unless set, the one that the environment suggests, or that suits a loaded policy."},
     {"episodes", OPTION_INT, offsetof(learn_config, episodes), NULL, "1..",
      .help = "Stop after this many episodes."},
     {"steps", OPTION_INT, offsetof(learn_config, steps), "2e7", "1..",
@@ -138,12 +138,25 @@ bioopt_status learn_job_of(const bioopt_run *run, const learn_job **job)
 
 static void take_suggestions(const learning *study, const char *learner)
 {
-    const env_spec *spec = &study->env->spec;
-    for (size_t i = 0; i < spec->suggestion_count; i++) {
-        const char *meant_for = spec->suggestions[i].learner;
-        if (!meant_for || text_same_name(meant_for, learner)) {
-            options_suggest(study->options, spec->suggestions[i].option);
+    for (size_t list = 0; list < SUGGESTION_LISTS; list++) {
+        const learner_suggestion *one = study->env->spec.suggestions[list];
+        for (; one && one->option.name; one++) {
+            if (!one->learner || text_same_name(one->learner, learner)) {
+                options_suggest(study->options, one->option);
+            }
         }
+    }
+}
+
+/* A policy that the run starts from knows best which learner suits it. */
+static void follow_policy(const learning *study)
+{
+    const bioopt_policy *policy = study->first_policy;
+    if (policy) {
+        const char *learner = policy->form == POLICY_CODE_WEIGHTS ? "nrpa" : "qlearning";
+        const char *states = policy->form == POLICY_CODE_VALUES ? "compact" : "exact";
+        options_suggest(study->options, (option_suggestion){"learner", learner, learner});
+        options_suggest(study->options, (option_suggestion){"states", states, states});
     }
 }
 
@@ -151,12 +164,14 @@ static void take_suggestions(const learning *study, const char *learner)
 static bioopt_status choose_learner(learn_job *job)
 {
     take_suggestions(&job->study, "");
+    follow_policy(&job->study);
     TRY(options_read(job->study.options, &main_options, &job->config));
     job->learner = learners[job->config.learner];
     for (const option_suggestion *own = job->learner->suggestions; own && own->name; own++) {
         options_suggest(job->study.options, *own);
     }
     take_suggestions(&job->study, job->learner->name);
+    follow_policy(&job->study);
     return BIOOPT_OK;
 }
 
@@ -232,7 +247,6 @@ static bioopt_status start_learner(learn_job *job, const bioopt_policy *policy)
     if (policy) {
         TRY(policy_check_fits(policy, study->env));
     }
-    study->first_policy = policy;
     TRY(memory_status(job->self = memory_array(1, job->learner->size)));
     if (job->learner->init) {
         TRY(job->learner->init(job->self, study));
@@ -250,6 +264,7 @@ static bioopt_status build_job(learn_job *job, const bioopt_policy *policy,
                                const bioopt_options *options)
 {
     learning *study = &job->study;
+    study->first_policy = policy;
     TRY(read_options(job, options));
     TRY(check_traits(job));
     study->random = rng_stream((uint64_t)job->limits.seed, 0);
@@ -282,10 +297,13 @@ bioopt_status bioopt_learn_start(const bioopt_env *env, const bioopt_policy *pol
 bioopt_status bioopt_learn_policy(const bioopt_run *run, bioopt_policy **policy)
 {
     REQUIRE_OUT(policy);
-    const learn_job *job = NULL;
-    TRY(learn_job_of(run, &job));
+    const void *context = NULL;
+    TRY(run_job(run, &learn_kind, &context));
+    const learn_job *job = context;
     if (!job->study.policy) {
-        return FAIL(BIOOPT_ERROR_STATE, "the learner %s keeps no policy", job->learner->name);
+        return FAIL(BIOOPT_ERROR_STATE,
+                    "the learner %s keeps no policy, as qlearning, pruning, hybrid and nrpa do",
+                    job->learner->name);
     }
     const bioopt_status status = policy_copy(job->study.policy, policy);
     if (status != BIOOPT_OK) {

@@ -4,7 +4,8 @@
 
 static const option_spec hint_specs[] = {
     {"hint_weight", OPTION_REAL, offsetof(learning, hint_weight), "1", "0..1e6", .paper = "0",
-     .help = "How strongly the environment's hints bias a random choice; 0 ignores them."},
+     .help = "How strongly the environment's hints bias a random choice. At 0, no learner or "
+             "policy uses them in any way."},
 };
 const option_group hint_options = {hint_specs, LENGTH(hint_specs)};
 
@@ -48,7 +49,9 @@ bioopt_status learning_keep_policy(learning *study, policy_form form, float fill
                     study->env->spec.code_count, study->env->spec.name);
     }
     if (!first) {
-        return policy_create(study->env, form, fill, &study->policy);
+        TRY(policy_create(study->env, form, fill, &study->policy));
+        study->policy->hinted = learning_has_hints(study);
+        return BIOOPT_OK;
     }
     if (first->form != form) {
         return FAIL(BIOOPT_ERROR_INPUT, "the policy holds %s, but this learner keeps %s",

@@ -59,6 +59,11 @@ extern const option_group hint_options, memory_options;
 /* The options of one learner. */
 extern const option_group nrpa_options, beam_options;
 
+static inline bool learning_has_hints(const learning *study)
+{
+    return study->hint_weight > 0 && env_has(study->env, BIOOPT_ENV_HINTED);
+}
+
 /* Starts a new episode in study->episode. It may be over at once. */
 static inline CHECKED bioopt_status learning_begin(learning *study)
 {

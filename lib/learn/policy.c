@@ -79,7 +79,7 @@ static bioopt_status act_by_state(const q_table *table, const bioopt_episode *ep
     return BIOOPT_OK;
 }
 
-/* Equal scores go to the better hint, and then to the first listed. */
+/* Equal scores go to the better hint if the policy may use hints, and then to the first listed. */
 static int32_t act_by_code(const bioopt_policy *policy, const move_list *moves)
 {
     size_t best = 0;
@@ -88,7 +88,8 @@ static int32_t act_by_code(const bioopt_policy *policy, const move_list *moves)
         const float score = policy->code_count == 0 ? 0
                                                     : policy->by_code[moves->codes[i]] +
                                                           policy->hint_weight * moves->hints[i];
-        if (score > best_score || (score == best_score && moves->hints[i] > moves->hints[best])) {
+        if (score > best_score ||
+            (score == best_score && policy->hinted && moves->hints[i] > moves->hints[best])) {
             best = i;
             best_score = score;
         }

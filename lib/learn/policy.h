@@ -21,6 +21,7 @@ struct bioopt_policy {
     q_table table;
     float *by_code;
     size_t code_count;
+    bool hinted;       /* its learner had the hints, so they may settle what it has not learnt */
     float hint_weight; /* an action scores its code's number plus this times its hint */
 };
 

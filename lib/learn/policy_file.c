@@ -20,7 +20,8 @@ typedef struct {
     uint64_t action_count;
     uint64_t code_count;
     uint64_t cell_count;
-    uint32_t indexed;
+    uint16_t indexed;
+    uint16_t hinted;
     float hint_weight;
 } file_header;
 
@@ -38,6 +39,7 @@ bioopt_status bioopt_policy_encode(const bioopt_policy *policy, bioopt_buffer **
         .code_count = policy->code_count,
         .cell_count = policy->table.count,
         .indexed = policy->table.indexed,
+        .hinted = policy->hinted,
         .hint_weight = policy->hint_weight,
     };
     memcpy(header.magic, magic, sizeof magic);
@@ -96,6 +98,7 @@ static bioopt_status decode(const bioopt_buffer *file, bioopt_policy **policy)
                             .fingerprint = header.fingerprint,
                             .action_count = header.action_count,
                             .code_count = header.code_count,
+                            .hinted = header.hinted != 0,
                             .hint_weight = header.hint_weight};
     const char *codes = file->bytes + sizeof header;
     TRY(COPY(self->by_code, codes, self->code_count));

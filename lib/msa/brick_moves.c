@@ -119,6 +119,7 @@ static const learner_suggestion suggestions[] = {
     {NULL, {"hint_weight", "4", NULL}},
     {NULL, {"steps", "5e6", NULL}},
     {"beam", {"steps", "1e7", NULL}},
+    {0},
 };
 
 static void specify(const puzzle *game, env_spec *spec)
@@ -127,8 +128,7 @@ static void specify(const puzzle *game, env_spec *spec)
     spec->action_count = MIN(game->tokens, game->rows - 1) + 1;
     spec->code_count = puzzle_code_count(game);
     spec->max_steps = game->column_count * game->longest;
-    spec->suggestions = suggestions;
-    spec->suggestion_count = LENGTH(suggestions);
+    spec->suggestions[0] = suggestions;
 }
 
 const puzzle_encoding brick_encoding = {

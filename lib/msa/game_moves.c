@@ -155,7 +155,7 @@ static const learner_suggestion suggestions[] = {
     {NULL, {"learner", "nrpa", NULL}}, {NULL, {"hint_weight", "4", NULL}},
     {NULL, {"steps", "1e5", NULL}},    {"random", {"steps", "5e6", NULL}},
     {"ga", {"steps", "1e6", NULL}},    {"nrpa", {"steps", "5e5", NULL}},
-    {"beam", {"steps", "5e5", NULL}},
+    {"beam", {"steps", "5e5", NULL}},  {0},
 };
 
 static void specify(const puzzle *game, env_spec *spec)
@@ -164,8 +164,7 @@ static void specify(const puzzle *game, env_spec *spec)
     spec->action_count = stop_action(game) + 1;
     spec->code_count = puzzle_code_count(game) + game->tokens + 1;
     spec->max_steps = MAX(game->tokens, 1);
-    spec->suggestions = suggestions;
-    spec->suggestion_count = LENGTH(suggestions);
+    spec->suggestions[0] = suggestions;
 }
 
 const puzzle_encoding game_encoding = {

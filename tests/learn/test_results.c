@@ -117,6 +117,31 @@ static void a_damaged_policy_is_refused(void **state)
     bioopt_env_destroy(envs[1]);
 }
 
+static void without_hints_nothing_is_known_before_it_is_learnt(void **state)
+{
+    (void)state;
+    static const char *const settings[] = {
+        "learner=qlearning episodes=1 preset=paper", "learner=qlearning episodes=1 hint_weight=0",
+        "learner=nrpa episodes=1 hint_weight=0", "learner=hybrid episodes=300 hint_weight=0"};
+    bioopt_env *env = NULL;
+    assert_ok(bioopt_assembly_standard("random_4224_230_75", NULL, &env));
+    const double hinted = learn_with(env, "learner=qlearning episodes=1").greedy;
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        const lesson_facts facts = learn_with(env, settings[i]);
+        assert_between(facts.best, 0, hinted / 3);
+        assert_between(facts.greedy, 0, hinted / 3);
+    }
+    bioopt_env_destroy(env);
+}
+
+static void the_hybrids_policy_does_not_go_round_in_circles(void **state)
+{
+    (void)state;
+    bioopt_env *env = corridor_env(false);
+    assert_near(learn_with(env, "learner=hybrid episodes=3000").greedy, 1, 0);
+    bioopt_env_destroy(env);
+}
+
 static void a_stopped_run_can_be_extended(void **state)
 {
     (void)state;
@@ -146,6 +171,8 @@ int main(void)
         cmocka_unit_test(the_curve_covers_every_episode_in_equal_stretches),
         cmocka_unit_test(a_policy_fits_only_its_own_environment_and_learner),
         cmocka_unit_test(a_damaged_policy_is_refused),
+        cmocka_unit_test(without_hints_nothing_is_known_before_it_is_learnt),
+        cmocka_unit_test(the_hybrids_policy_does_not_go_round_in_circles),
         cmocka_unit_test(a_stopped_run_can_be_extended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
