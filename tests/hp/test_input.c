@@ -57,7 +57,7 @@ static void a_generator_draws_by_its_seed(void **state)
     (void)state;
     bioopt_env *generator = NULL;
     assert_fails(bioopt_hp_generator(0, 0.5, NULL, &generator), BIOOPT_ERROR_ARGUMENT, "not 0 and");
-    assert_fails(bioopt_hp_generator(9, NAN, NULL, &generator), BIOOPT_ERROR_ARGUMENT, "fraction");
+    assert_fails(bioopt_hp_generator(9, NAN, NULL, &generator), BIOOPT_ERROR_ARGUMENT, "and nan");
     assert_ok(bioopt_hp_generator(2000, 0.3, NULL, &generator));
     assert_fails(bioopt_hp_chain(generator, NULL, NULL, NULL), BIOOPT_ERROR_ARGUMENT, "instance");
     bioopt_env *drawn[3];
