@@ -135,19 +135,33 @@ static bioopt_status outcome(const void *problem, const void *bytes, env_outcome
     return BIOOPT_OK;
 }
 
+typedef uint16_t four_fields __attribute__((vector_size(8)));
+typedef int32_t four_ints __attribute__((vector_size(16)));
+typedef float four_floats __attribute__((vector_size(16)));
+
+/* A site has x and y in its lowest 16-bit fields, so a row's first four numbers are made at once.
+ */
 static bioopt_status observe(const void *problem, const void *bytes, float *observation)
 {
     const hp_problem *self = problem;
     const hp_state *state = bytes;
-    for (size_t number = 1; number <= self->length; number++) {
-        const bool placed = number <= state->placed;
-        const site place = placed ? residue_site(state, number) : ORIGIN;
-        *observation++ = (float)(self->kinds[number] == TALLY_H);
-        *observation++ = placed;
-        for (size_t axis = 0; axis < self->grid->dimensions; axis++) {
-            *observation++ = (float)site_coordinate(place, axis);
+    const size_t width = hp_row_width(self);
+    const float *blank = self->blank_rows;
+    const four_floats shift = {0, 1, -COORDINATE_BIAS, -COORDINATE_BIAS};
+    const uint64_t *end = state->residues + state->placed;
+    for (const uint64_t *residue = state->residues; residue++ < end;
+         observation += width, blank += width) {
+        const four_fields fields = (four_fields)(*residue << 2 * COORDINATE_BITS);
+        four_floats row;
+        memcpy(&row, blank, sizeof row);
+        row += __builtin_convertvector(__builtin_convertvector(fields, four_ints), four_floats) +
+               shift;
+        memcpy(observation, &row, sizeof row);
+        if (width > 4) {
+            observation[4] = (float)site_coordinate(*residue, 2);
         }
     }
+    memcpy(observation, blank, (self->length - state->placed) * width * sizeof *blank);
     return BIOOPT_OK;
 }
 
@@ -156,6 +170,7 @@ static void destroy(void *problem)
     hp_problem *self = problem;
     memory_free(self->sequence);
     memory_free(self->kinds);
+    memory_free(self->blank_rows);
     memory_free(self);
 }
 

@@ -36,13 +36,20 @@ typedef struct {
     const lattice *grid;
     size_t length;
     char *sequence;
-    tally *kinds;    /* of each residue, numbered from 1, with a 0 at either end */
-    float core_size; /* about the square of the side of a block of all the H */
+    tally *kinds;      /* of each residue, numbered from 1, with a 0 at either end */
+    float *blank_rows; /* the observation with no residue placed */
+    float core_size;   /* about the square of the side of a block of all the H */
     steering steer;
     uint64_t wrap; /* the multiplier that puts a site's cell in its top bits */
     size_t cell_mask;
     uint8_t listed[1 << MAX_NEIGHBOURS][MAX_NEIGHBOURS + 1]; /* of a mask: a count, then its bits */
 } hp_problem;
+
+/* An observation has a row for each residue: whether it is H, whether it is placed, and where. */
+static inline size_t hp_row_width(const hp_problem *self)
+{
+    return 2 + self->grid->dimensions;
+}
 
 enum { LINK_SHIFT = MAX_DIMENSIONS * COORDINATE_BITS };
 

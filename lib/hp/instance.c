@@ -103,10 +103,12 @@ static bioopt_status build_problem(hp_problem *self, const char *chain)
     list_masks(self);
     TRY(COPY_STRING(self->sequence, chain));
     TRY(ALLOC(self->kinds, self->length + 2));
+    TRY(ALLOC(self->blank_rows, self->length * hp_row_width(self)));
     size_t h_count = 0;
     for (size_t i = 0; i < self->length; i++) {
         const bool is_h = self->sequence[i] == 'H';
         self->kinds[i + 1] = is_h ? TALLY_H : TALLY_P;
+        self->blank_rows[i * hp_row_width(self)] = is_h;
         h_count += is_h;
     }
     const size_t side = side_of_block(self->grid, h_count);
@@ -140,7 +142,7 @@ static env_spec spec_of(const hp_problem *self, const char *chain)
         .code_count = situations * self->steer.action_count,
         .max_steps = length > given ? length - given : 1,
         .observation_rank = 2,
-        .observation_shape = {length, 2 + self->grid->dimensions},
+        .observation_shape = {length, hp_row_width(self)},
         .observation_low = -(double)length,
         .observation_high = (double)length,
         .bound = (double)-(int64_t)most_contacts(self->grid, chain),

@@ -279,4 +279,7 @@ for _name, _kind in PROBLEMS.items():
         entry_point=f"{__name__}:GymEnv",
         vector_entry_point=f"{__name__}:GymVectorEnv",
         kwargs={"problem": _name},
+        # These wrappers would take as long as a step, and have nothing to catch.
+        disable_env_checker=True,
+        order_enforce=False,
     )
