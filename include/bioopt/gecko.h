@@ -74,6 +74,13 @@ BIOOPT_CHECKED bioopt_status bioopt_selection_format(const bioopt_selection *sel
 BIOOPT_CHECKED bioopt_status bioopt_selection_save(const bioopt_selection *selection,
                                                    const char *folder, int32_t replace);
 
+/* The same in two steps, for a result that must outlive its process: the content of the folder as
+ * bytes, and the folder from those bytes. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_encode(const bioopt_selection *selection,
+                                                     bioopt_buffer **bytes);
+BIOOPT_CHECKED bioopt_status bioopt_selection_save_encoded(const void *bytes, size_t size,
+                                                           const char *folder, int32_t replace);
+
 /* Checks, before long work starts, that saving would work and would overwrite none of `inputs`. */
 BIOOPT_CHECKED bioopt_status bioopt_selection_check_folder(const char *folder, int32_t replace,
                                                            const char *const *inputs,

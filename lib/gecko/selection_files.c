@@ -118,27 +118,54 @@ static bioopt_status make_contents(const bioopt_selection *self, bioopt_buffer *
     return bioopt_selection_format(self, BIOOPT_FORMAT_JSON, &contents[RESULT]);
 }
 
-static void list_files(folder_file *files, bioopt_buffer *const *contents)
+/* The encoding is each file's text and then a zero byte. A file that does not apply is empty. */
+bioopt_status bioopt_selection_encode(const bioopt_selection *selection, bioopt_buffer **bytes)
 {
+    REQUIRE_OUT(bytes);
+    REQUIRE(selection);
+    bioopt_buffer *contents[FILE_COUNT] = {0};
+    const bioopt_status status = make_contents(selection, contents);
+    bioopt_buffer draft = {0};
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        files[i] = (folder_file){file_names[i], contents ? contents[i] : NULL};
+        if (contents[i]) {
+            buffer_append(&draft, contents[i]->bytes, contents[i]->size);
+        }
+        buffer_append(&draft, "", 1);
+        bioopt_buffer_destroy(contents[i]);
     }
+    return buffer_hand_over(&draft, status, bytes);
+}
+
+bioopt_status bioopt_selection_save_encoded(const void *bytes, size_t size, const char *folder,
+                                            int32_t replace)
+{
+    REQUIRE(bytes && folder);
+    bioopt_buffer contents[FILE_COUNT];
+    folder_file files[FILE_COUNT];
+    size_t used = 0;
+    size_t count = 0;
+    for (; count < FILE_COUNT && used < size; count++) {
+        char *text = (char *)bytes + used;
+        const size_t length = strnlen(text, size - used);
+        contents[count] = (bioopt_buffer){.bytes = text, .size = length};
+        files[count] = (folder_file){file_names[count], length > 0 ? &contents[count] : NULL};
+        used += length + 1;
+    }
+    if (count < FILE_COUNT || used != size || !files[RESULT].content) {
+        return FAIL(BIOOPT_ERROR_INPUT, "these bytes are not an encoded selection");
+    }
+    return output_save_folder(folder, files, FILE_COUNT, replace != 0);
 }
 
 bioopt_status bioopt_selection_save(const bioopt_selection *selection, const char *folder,
                                     int32_t replace)
 {
     REQUIRE(selection && folder);
-    bioopt_buffer *contents[FILE_COUNT] = {0};
-    bioopt_status status = make_contents(selection, contents);
-    if (status == BIOOPT_OK) {
-        folder_file files[FILE_COUNT];
-        list_files(files, contents);
-        status = output_save_folder(folder, files, FILE_COUNT, replace != 0);
-    }
-    for (size_t i = 0; i < FILE_COUNT; i++) {
-        bioopt_buffer_destroy(contents[i]);
-    }
+    bioopt_buffer *encoded = NULL;
+    TRY(bioopt_selection_encode(selection, &encoded));
+    const bioopt_status status =
+        bioopt_selection_save_encoded(encoded->bytes, encoded->size, folder, replace);
+    bioopt_buffer_destroy(encoded);
     return status;
 }
 
@@ -147,6 +174,8 @@ bioopt_status bioopt_selection_check_folder(const char *folder, int32_t replace,
 {
     REQUIRE(folder && (inputs || input_count == 0));
     folder_file files[FILE_COUNT];
-    list_files(files, NULL);
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        files[i] = (folder_file){file_names[i], NULL};
+    }
     return output_check_folder(folder, files, FILE_COUNT, replace != 0, inputs, input_count);
 }

@@ -270,6 +270,34 @@ static void a_damaged_model_is_refused(void **state)
     study_table_clear(&table);
 }
 
+static void only_a_whole_encoded_selection_is_saved(void **state)
+{
+    (void)state;
+    study_table table = table_of_noise(6, 12, 2, 1);
+    bioopt_selection *selection = select_in_table(&table, "size=2 generations=2 folds=2");
+    bioopt_buffer *encoded = NULL;
+    const char *bytes = NULL;
+    size_t size = 0;
+    assert_ok(bioopt_selection_encode(selection, &encoded));
+    assert_ok(bioopt_buffer_view(encoded, &bytes, &size));
+    const char *folder = scratch_path("encoded");
+    for (size_t wrong = 0; wrong <= size + 1; wrong += wrong + 1 == size ? 2 : 1) {
+        assert_fails(bioopt_selection_save_encoded(bytes, wrong, folder, 0), BIOOPT_ERROR_INPUT,
+                     "not an encoded selection");
+    }
+    assert_ok(bioopt_selection_save_encoded(bytes, size, folder, 0));
+
+    bioopt_model *model = NULL;
+    const char *feature = NULL;
+    assert_ok(bioopt_model_read(scratch_path("encoded/model.json"), &model));
+    assert_ok(bioopt_model_feature(model, 1, &feature));
+    assert_true(signature_has(selection, feature));
+    bioopt_model_destroy(model);
+    bioopt_buffer_destroy(encoded);
+    bioopt_selection_destroy(selection);
+    study_table_clear(&table);
+}
+
 typedef struct {
     study_table table;
     bioopt_options *options;
@@ -327,6 +355,7 @@ int main(void)
         cmocka_unit_test(features_are_matched_by_name),
         cmocka_unit_test(only_an_odd_sample_is_flagged),
         cmocka_unit_test(a_damaged_model_is_refused),
+        cmocka_unit_test(only_a_whole_encoded_selection_is_saved),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
