@@ -1,0 +1,55 @@
+\name{gecko}
+\alias{gecko}
+\alias{print.bioopt_selection}
+\alias{summary.bioopt_selection}
+\alias{plot.bioopt_selection}
+\alias{coef.bioopt_selection}
+\title{Find a Signature That Tells Classes Apart}
+\description{
+A genetic algorithm selects a few features, fits a linear SVM to them, and estimates the accuracy
+of the whole selection on held-out samples.
+}
+\usage{
+gecko(x, y = NULL, ..., assay = 1, progress = FALSE)
+
+\method{summary}{bioopt_selection}(object, ...)
+\method{plot}{bioopt_selection}(x, which = c("accuracy", "winners", "values", "confusion"), ...)
+}
+\arguments{
+\item{x}{Values: a matrix or a data frame with samples in rows, a \code{SummarizedExperiment}, a
+result of \code{\link{count_kmers}}, or the path of a k-mer matrix or of a table with features in
+rows. Without \code{y}, a path or a data frame is a sheet of reads, with the columns \code{sample},
+\code{class}, and \code{reads} or \code{r1} and \code{r2}. For \code{plot}, a selection.}
+\item{y}{The classes: a factor or a vector, matched by name if it and the samples have names; the
+name of a column of \code{x} or of its \code{colData}; or a label file, as a path or a data frame.}
+\item{...}{Options, such as \code{size = 10}, \code{threads = 0} or \code{seed = 1}. See
+\code{\link{bioopt_options}("gecko")}. The methods ignore them.}
+\item{assay}{The name or number of a \code{SummarizedExperiment}'s assay.}
+\item{progress}{Whether to show a bar.}
+\item{object}{A selection.}
+\item{which}{The panels to draw: accuracy by generation, features in the winners over time, values
+by class, and the held-out confusion matrix.}
+}
+\value{
+A selection, which is a list:
+\item{signature}{The names of the selected features.}
+\item{model}{What \code{\link[=predict.bioopt_model]{predict}} and \code{coef} use.}
+\item{held_out}{A \link[=predict.bioopt_model]{prediction} of each held-out sample, by a selection
+that never saw it, or \code{NULL}. Quote its \code{balanced_accuracy} and \code{interval}.}
+\item{alternatives, history}{Good signatures, best first, and each generation's winner. Their
+\code{inner_accuracy} guides the search, and so flatters it.}
+\item{labels, abundances}{Each sample's class, and its values of the signature.}
+\item{warnings, evaluations, stop_reason, seed}{Facts about the run.}
+}
+\seealso{\code{\link{save_result}}}
+\examples{
+set.seed(1)
+y <- factor(rep(c("normal", "tumour"), 20))
+x <- matrix(rnorm(40 * 50), 40, dimnames = list(NULL, paste0("gene", 1:50)))
+x[y == "tumour", 1:2] <- x[y == "tumour", 1:2] + 2
+
+fit <- gecko(x, y, size = 2, generations = 20)
+summary(fit)
+plot(fit)
+predict(fit, x[1:4, ])
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(bioopt)
+
+test_check("bioopt")
