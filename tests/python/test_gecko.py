@@ -27,7 +27,7 @@ def test_a_frame_gives_the_commands_result(study, bioopt, tmp_path):
     bioopt("gecko", *files, "--size", 2, "--generations", 10, "--seed", 5, "-o", tmp_path / "c")
 
     selection = bo.gecko(values, labels.sample(frac=1, random_state=0), seed=5, **QUICK)
-    selection.save(tmp_path / "python")
+    pickle.loads(pickle.dumps(selection)).save(tmp_path / "python")
     for name in ["model.json", "history.tsv", "held_out.tsv", "alternatives.tsv"]:
         assert (tmp_path / "python" / name).read_text() == (tmp_path / "c" / name).read_text()
     assert sorted(selection.signature) == ["g3", "g7"]

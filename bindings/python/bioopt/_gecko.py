@@ -1,7 +1,7 @@
 """Selecting a signature."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ from bioopt._native import StrPath, call, decode, ffi, lib, text_of
 from bioopt._options import OptionValue, make_options, takes_options
 from bioopt._run import Run
 from bioopt._sheet import Sheet
-from bioopt.errors import StateError
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ class Selection:
     #: What result.json holds.
     details: dict[str, Any]
     summary: str
-    _handle: Any = field(default=None, compare=False)
+    _files: bytes
 
     @property
     def balanced_accuracy(self) -> float | None:
@@ -56,12 +55,7 @@ class Selection:
 
     def save(self, folder: StrPath, *, replace: bool = False) -> None:
         """Writes the folder that `bioopt gecko -o` does."""
-        if self._handle is None:
-            raise StateError("an unpickled selection cannot be saved, though its model can")
-        call("selection_save", self._handle, folder, replace)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_handle": None}
+        call("selection_save_encoded", self._files, len(self._files), folder, replace)
 
     def __repr__(self) -> str:
         return self.summary.rstrip()
@@ -94,7 +88,7 @@ def _selection_of(handle: Any) -> Selection:
         abundances=abundances,
         details=details,
         summary=text_of("selection", handle),
-        _handle=handle,
+        _files=call("selection_encode", handle),
     )
 
 
