@@ -15,6 +15,11 @@ def assert_finds_the_marker(r, cohort):
     assert any(map(cohort.in_marker, printed.split()))
 
 
+def test_the_source_folder_installs(bare_r, package, cohort):
+    bare_r.run("R", "CMD", "INSTALL", package)
+    assert_finds_the_marker(bare_r, cohort)
+
+
 def test_the_tarball_installs_and_passes_r_cmd_check(bare_r, package, cohort):
     bare_r.run("R", "CMD", "build", package)
     (tarball,) = bare_r.folder.glob("bioopt_*.tar.gz")

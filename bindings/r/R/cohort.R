@@ -53,7 +53,7 @@ matrix_cohort <- function(matrix, y, by_name = TRUE) {
   list(
     matrix = matrix,
     sheet = if (!is.null(y)) label_sheet(y, samples, by_name),
-    factors = if (is.data.frame(y)) y else list(y)
+    factors = if (is.data.frame(y)) y else list(if (is.numeric(y)) factor(y) else y)
   )
 }
 
@@ -94,13 +94,21 @@ values_cohort <- function(x, y, features) {
   x <- as_doubles(x)
   check_orientation(x, y, features)
   matrix <- .Call(C_matrix_create, x, TRUE, colnames(x), rownames(x))
-  matrix_cohort(matrix, y, by_name = !is.null(rownames(x)))
+  cohort <- matrix_cohort(matrix, y, by_name = !is.null(rownames(x)))
+  c(cohort, list(unnamed_columns = if (is.null(colnames(x))) ncol(x)))
+}
+
+check_label_path <- function(y, frame) {
+  if (is_string(y) && is_label_file(y, rownames(frame)) && !file.exists(y)) {
+    fail("input", "there is no column, and no label file, called ", y)
+  }
 }
 
 frame_cohort <- function(x, y, features) {
   if (is_string(y) && y %in% names(x)) {
     return(frame_cohort(x[names(x) != y], x[[y]], features))
   }
+  check_label_path(y, x)
   numeric <- vapply(x, function(column) is.numeric(column) || is.logical(column), NA)
   if (all(numeric)) {
     return(values_cohort(x, y, features))
@@ -142,6 +150,16 @@ as_cohort <- function(x, y, assay, features = NULL) {
     list(sheet = as_sheet(x))
   } else {
     matrix_cohort(.Call(C_matrix_read, x), y)
+  }
+}
+
+# Features without names go by position, which a missing column would shift.
+check_positions <- function(model, cohort) {
+  if (isTRUE(model$unnamed_columns != cohort$unnamed_columns)) {
+    fail(
+      "input", "the model was trained on ", model$unnamed_columns, " unnamed columns, not ",
+      cohort$unnamed_columns, "; samples must be in rows"
+    )
   }
 }
 

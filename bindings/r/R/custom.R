@@ -29,10 +29,8 @@ custom_definition <- function(first, actions, reset, step, legal, objective, ren
     if (!is.null(objective)) {
       function(state, ...) callback_numbers(objective(shaped(state)), 1, "the objective")
     },
-    if (!is.null(render)) {
-      function(state, ...) {
-        c(charToRaw(enc2utf8(paste0(render(shaped(state)), "\n", collapse = ""))), as.raw(0))
-      }
+    function(state, ...) {
+      c(charToRaw(enc2utf8(paste0(render(shaped(state)), "\n", collapse = ""))), as.raw(0))
     }
   )
 }
@@ -40,6 +38,7 @@ custom_definition <- function(first, actions, reset, step, legal, objective, ren
 custom_env <- function(reset, step, actions, ..., legal = NULL, objective = NULL, render = NULL,
                        name = "custom") {
   step <- match.fun(step)
+  render <- render %||% function(state) utils::capture.output(state)
   first <- reset(1)
   callback_numbers(first, max(length(first), 1), "the state from `reset`")
   definition <- custom_definition(first, actions, reset, step, legal, objective, render)

@@ -83,8 +83,18 @@ solution <- function(episode) {
   )
 }
 
+# The library's picture of an assembly numbers the reads from 0.
+renumber_reads <- function(text, env) {
+  if (env$problem == "assembly") {
+    places <- gregexpr("(?<=  read )[0-9]+(?=\n)", text, perl = TRUE)
+    regmatches(text, places) <- list(as.integer(regmatches(text, places)[[1]]) + 1L)
+  }
+  text
+}
+
 print.bioopt_episode <- function(x, ...) {
-  print_report(x, x$picture %||% .Call(C_episode_format, handle_of(x, "episode")))
+  picture <- x$picture %||% .Call(C_episode_format, handle_of(x, "episode"))
+  print_report(x, renumber_reads(picture, x$env))
 }
 
 # Its recipe holds the environment only to keep any R functions of that alive.

@@ -23,6 +23,7 @@ signature_frame <- function(signatures, size) {
 
 selection_fields <- function(handle, cohort) {
   model <- new_model(.Call(C_selection_model, handle), cohort$factors)
+  model$unnamed_columns <- cohort$unnamed_columns
   held_out <- .Call(C_selection_held_out, handle)
   sheet <- .Call(C_selection_samples, handle)
   labels <- .Call(C_sheet_describe, sheet)

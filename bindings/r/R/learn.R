@@ -37,7 +37,7 @@ finish_lesson <- function(run, env, policy, options, progress) {
     curve = list2DF(.Call(C_lesson_curve, lesson)),
     stop_reason = stop_reason,
     seed = options[["seed"]],
-    report = .Call(C_lesson_format, lesson)
+    report = renumber_reads(.Call(C_lesson_format, lesson), env)
   )
   box <- new_box(run, "repeat_learning", env = env, policy = policy, options = options, counts)
   new_object(c(fields, counts), "lesson", box)

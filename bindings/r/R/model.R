@@ -72,6 +72,7 @@ predict.bioopt_model <- function(object, newdata, y = NULL, ...,
   options <- options_handle("predict", named_options(...))
   cohort <- as_cohort(newdata, y, assay, object$features)
   on.exit(release_cohort(cohort))
+  check_positions(object, cohort)
   run <- .Call(C_predict_start, handle_of(object, "model"), cohort$sheet, cohort$matrix, options)
   on.exit(.Call(C_release, run), add = TRUE)
   finish_run(run, progress)

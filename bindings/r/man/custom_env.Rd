@@ -20,7 +20,8 @@ the state's length and names.}
 \code{deterministic = TRUE}.}
 \item{legal}{\code{function(state)}, which gives \code{TRUE} or \code{FALSE} for each action.}
 \item{objective}{\code{function(state)}. Without it, the objective is the sum of the rewards.}
-\item{render}{\code{function(state)}, which gives the lines that print an episode.}
+\item{render}{\code{function(state)}, which gives the lines that print an episode. By default
+the state is printed.}
 \item{name}{What messages call it.}
 }
 \value{

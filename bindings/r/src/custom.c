@@ -134,7 +134,7 @@ static SEXP custom_create(SEXP name, SEXP definition, SEXP options)
     check(bioopt_builder_set_observe(builder, observe, &length, 1));
     check(bioopt_builder_set_legal(builder, defines(definition, LEGAL) ? legal : NULL));
     check(bioopt_builder_set_objective(builder, defines(definition, OBJECTIVE) ? objective : NULL));
-    check(bioopt_builder_set_render(builder, defines(definition, RENDER) ? render : NULL));
+    check(bioopt_builder_set_render(builder, render));
 
     SEXP env = PROTECT(new_handle(KIND_env));
     R_SetExternalPtrTag(env, definition);

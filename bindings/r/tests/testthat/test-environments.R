@@ -5,6 +5,8 @@ test_that("reads and actions count from 1, and an episode is a value", {
   end <- act(start, c(2, 1, 3))
   expect_identical(start$legal, 1:3)
   expect_identical(act(start, 3)$legal, 1:2)
+  expect_output(print(start), "0 of 3")
+  expect_output(print(end), "ACGTA  read 2\n +GTACC  read 1\n +ACCTT  read 3")
   expect_identical(end$rewards, c(0, 3, 3))
   expect_identical(solution(end)$consensus, "ACGTACCTT")
   expect_identical(solution(end)$layout$start, c(1L, 3L, 5L))
@@ -68,6 +70,11 @@ test_that("a lesson goes on in the same way whether or not its run was lost", {
     third <- extend(second, steps = 15)
     expect_identical(extend(revived(third), steps = 99)$curve, extend(third, steps = 99)$curve)
   }
+})
+
+test_that("a run that a time limit stopped can be repeated", {
+  lesson <- learn(standard_env("hp", "2D100a"), time_limit = 0.05, seed = 1)
+  expect_equal(extend(revived(lesson), episodes = 3)$episodes, lesson$episodes + 3)
 })
 
 test_that("a policy survives, and plays the greedy episode", {

@@ -20,6 +20,7 @@ test_that("the planted feature is found, and the levels keep their order", {
 test_that("ordered factors, unused levels and UTF-8 names are kept", {
   levels <- c("z\u00e9ro", "unused", iconv("\u00e9lev\u00e9", "UTF-8", "latin1"))
   given <- ordered(levels[c(1, 3)][y], levels)
+  expect_identical(levels(quick_gecko(x, 5 * as.integer(y))$labels), c("5", "10"))
   colnames(x)[[1]] <- "TNF-\u03b1"
   found <- quick_gecko(x, given)
   expect_true("TNF-\u03b1" %in% found$signature)
@@ -53,6 +54,8 @@ test_that("bad input gives a classed error that names the cause", {
   expect_error(gecko(t(x), y), "transpose", class = "bioopt_input_error")
   expect_error(gecko(t(x[1:25, ]), setNames(y, rownames(x))[1:25]), "transpose")
   expect_error(predict(fit, t(x)), "transpose")
+  expect_error(predict(quick_gecko(unname(x), y), unname(x)[, -2]), "25 unnamed columns, not 24")
+  expect_error(gecko(data.frame(x, status = y), "state"), "no column.* state")
   expect_error(gecko(x, y[-1]), "39 classes")
   expect_error(gecko(data.frame(x, site = "a"), y), "site is not numeric")
   expect_error(gecko(replace(x, 2, NA), y), "s2", class = "bioopt_input_error")
