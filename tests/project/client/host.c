@@ -73,9 +73,9 @@ static int count_right(const bioopt_model *model, const bioopt_matrix *matrix)
     check(bioopt_predict_result(run, &prediction));
     int right = 0;
     for (size_t s = 0; s < SAMPLES; s++) {
-        size_t class_index = 0;
+        int32_t class_index = 0;
         check(bioopt_prediction_sample(prediction, s, NULL, &class_index, NULL, NULL, NULL));
-        right += class_index == s % 2;
+        right += (size_t)class_index == s % 2;
     }
     bioopt_run_destroy(run);
     bioopt_prediction_destroy(prediction);
