@@ -52,7 +52,7 @@ BIOOPT_CHECKED bioopt_status bioopt_selection_generation(const bioopt_selection 
                                                          double *fitness, double *inner_accuracy,
                                                          double *mean_fitness);
 
-/* A new sheet of the study's samples and their classes. */
+/* A new sheet of the study's samples and their classes, in the order of the input. */
 BIOOPT_CHECKED bioopt_status bioopt_selection_samples(const bioopt_selection *selection,
                                                       bioopt_sheet **sheet);
 

@@ -137,10 +137,9 @@ static bioopt_status refuse_transposed(const bioopt_matrix *matrix, const bioopt
     const char *sample = rows && labels->names.count > 0 ? names_at(&labels->names, 0) : NULL;
     if (sample && names_find(&columns->names, sample) == NAME_ABSENT &&
         names_find(rows, sample) != NAME_ABSENT) {
-        return FAIL(
-            BIOOPT_ERROR_INPUT,
-            "%s: sample '%s' is a row, but samples must be the columns: transpose the table",
-            columns->origin, sample);
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "%s: '%s' is a sample in the labels, but a feature here: transpose the values",
+                    columns->origin, sample);
     }
     return BIOOPT_OK;
 }

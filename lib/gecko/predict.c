@@ -82,6 +82,21 @@ static bioopt_status check_counted_alike(const predict_job *job)
                 ours.stranded ? "stranded" : "canonical", ours.k);
 }
 
+/* One missing column would shift all that follow it. */
+static bioopt_status check_positions(const predict_job *job)
+{
+    const size_t trained = job->model->table.features;
+    const size_t given =
+        matrix_is_unnamed(job->matrix) ? matrix_table_features(job->matrix)->count : trained;
+    if (given == trained) {
+        return BIOOPT_OK;
+    }
+    return FAIL(BIOOPT_ERROR_INPUT,
+                "the matrix has %zu unnamed features, but the model was trained on %zu: name them, "
+                "or give the same ones",
+                given, trained);
+}
+
 static bioopt_status gather_signature(predict_job *job)
 {
     const size_t samples = samples_of(job)->names.count;
@@ -193,6 +208,7 @@ static bioopt_status classify(predict_job *job)
     const bioopt_model *model = job->model;
     const name_list *samples = &samples_of(job)->names;
     TRY(check_counted_alike(job));
+    TRY(check_positions(job));
     TRY(gather_signature(job));
     TRY(find_library_sizes(job));
     TRY(tally_landmarks(job));

@@ -18,7 +18,8 @@ typedef struct {
     bioopt_model **models;     /* for each search */
     float *raw;                /* one sample's signature */
     uint32_t *name_of;         /* for each candidate, its number in result->features plus 1 */
-    uint32_t *renamed;         /* one signature */
+    uint32_t *as_given; /* the roster's samples in the order of the input, as results have them */
+    uint32_t *renamed;  /* one signature */
 } builder;
 
 static void builder_clear(builder *self)
@@ -33,6 +34,7 @@ static void builder_clear(builder *self)
     memory_free(self->raw);
     memory_free(self->name_of);
     memory_free(self->renamed);
+    memory_free(self->as_given);
 }
 
 static bioopt_status fit_models(builder *self)
@@ -66,12 +68,27 @@ static double fetch_sample(const builder *self, size_t search_index, size_t samp
     return data->library_sizes[column];
 }
 
+static bioopt_status order_as_given(builder *self)
+{
+    const name_list *sorted = &self->job->study.samples;
+    const name_list *given = &matrix_samples(self->job->data.matrix)->names;
+    TRY(ALLOC(self->as_given, sorted->count));
+    for (size_t column = 0, count = 0; column < given->count; column++) {
+        const size_t sample = names_find(sorted, names_at(given, column));
+        if (sample != NAME_ABSENT) {
+            self->as_given[count++] = (uint32_t)sample;
+        }
+    }
+    return BIOOPT_OK;
+}
+
 static bioopt_status classify_held_out(const builder *self)
 {
     const roster *study = &self->job->study;
     TRY(prediction_create(&study->classes, study->samples.count, &self->result->held_out));
     bioopt_prediction *held_out = self->result->held_out;
-    for (size_t i = 0; i < study->samples.count; i++) {
+    for (size_t row = 0; row < study->samples.count; row++) {
+        const size_t i = self->as_given[row];
         const uint32_t tester = study->tested_by[i];
         if (tester != ALWAYS_TRAINS) {
             const size_t index = held_out->samples.count;
@@ -93,12 +110,13 @@ static bioopt_status record_abundances(const builder *self)
     const value_scale plain = {.kind = self->job->data.kind};
     TRY(bioopt_sheet_create(&result->labels));
     TRY(ALLOC(result->abundances, study->samples.count * size));
-    for (size_t i = 0; i < study->samples.count; i++) {
+    for (size_t row = 0; row < study->samples.count; row++) {
+        const size_t i = self->as_given[row];
         TRY(bioopt_sheet_add_sample(result->labels, names_at(&study->samples, i),
                                     names_at(&study->classes, study->set.labels[i])));
         const double library_size = fetch_sample(self, 0, i);
         for (size_t j = 0; j < size; j++) {
-            result->abundances[i * size + j] = scale_value(plain, self->raw[j], library_size);
+            result->abundances[row * size + j] = scale_value(plain, self->raw[j], library_size);
         }
     }
     return BIOOPT_OK;
@@ -149,6 +167,7 @@ static bioopt_status build(builder *self, const bioopt_run *run)
     TRY(fit_models(self));
     TRY(name_signatures(self, &self->finalists[0], &self->result->finalists));
     TRY(name_signatures(self, &job->searches[0].winners, &self->result->history));
+    TRY(order_as_given(self));
     TRY(record_abundances(self));
     if (job->study.method != ESTIMATE_NONE) {
         TRY(classify_held_out(self));

@@ -123,7 +123,7 @@ static bioopt_status warn_of_values(bioopt_selection *selection, const gecko_job
     const cohort *data = &job->data;
     if (data->guess.doubtful && job->config.values == VALUES_AUTO) {
         TRY(warn(
-            selection, "The values are large and fractional, and were taken as %s. %s",
+            selection, "It is not clear what the values are, and they were taken as %s. %s",
             data->kind == VALUES_COUNTS ? "estimated counts" : "measurements",
             "If that is wrong, set option values to counts, normalised, or log (as they are)."));
     }

@@ -45,7 +45,7 @@ value_guess guess_value_kind(const column_summary *columns, size_t samples, size
 {
     const float highest_logarithm = 64; /* of a count, in any base from 2 */
     const float highest_genotype = 2;
-    const size_t least_features_for_totals = 30;
+    enum { LEAST_WHOLE = 10, LEAST_FRACTIONAL = 30 }; /* features, for their total to be a depth */
     column_summary all = {0};
     for (size_t s = 0; s < samples; s++) {
         all.lowest = MIN(all.lowest, columns[s].lowest);
@@ -59,14 +59,14 @@ value_guess guess_value_kind(const column_summary *columns, size_t samples, size
     if (all.fractional > 0 && totals_are_fixed(columns, samples)) {
         return (value_guess){VALUES_NORMALISED, false};
     }
-    if (2 * all.fractional <= all.nonzero && all.highest > highest_genotype) {
-        return (value_guess){VALUES_COUNTS, false};
-    }
     /* Estimated counts, as from Salmon or RSEM, may be mostly fractional. The total of a few
-     * measurements, though, is no depth, and dividing by it would spoil them all. */
-    const bool large = all.highest > highest_logarithm;
-    const bool has_depth = sizes_given || features >= least_features_for_totals;
-    return (value_guess){large && has_depth ? VALUES_COUNTS : VALUES_LOG, large};
+     * features, though, is no depth, and dividing by it would spoil them all. */
+    const bool whole = 2 * all.fractional <= all.nonzero && all.highest > highest_genotype;
+    if (!whole && all.highest <= highest_logarithm) {
+        return (value_guess){VALUES_LOG, false};
+    }
+    const bool has_depth = sizes_given || features >= (whole ? LEAST_WHOLE : LEAST_FRACTIONAL);
+    return (value_guess){has_depth ? VALUES_COUNTS : VALUES_LOG, !(whole && has_depth)};
 }
 
 bioopt_status settle_library_size(const column_summary *column, double *library_size)

@@ -49,7 +49,7 @@ void summarise_columns(const dense_rows *table, size_t samples, column_summary *
 
 typedef struct {
     value_kind kind;
-    bool doubtful; /* large fractional values: estimated counts, intensities or measurements */
+    bool doubtful; /* they could be counts, or intensities or other measurements */
 } value_guess;
 
 value_guess guess_value_kind(const column_summary *columns, size_t samples, size_t features,

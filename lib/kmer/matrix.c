@@ -162,6 +162,7 @@ static bioopt_status matrix_of_array(strided_array array, const char *const *fea
                     array.features, array.samples);
     }
     TRY(ALLOC(*matrix, 1));
+    (*matrix)->unnamed = !feature_names;
     feature_table *table = &(*matrix)->table;
     bioopt_status status = name_samples(*matrix, sample_names, array.samples);
     if (status == BIOOPT_OK) {
@@ -189,6 +190,11 @@ bioopt_status bioopt_matrix_create_floats(const float *values, size_t features, 
 {
     const strided_array array = {NULL, values, features, samples, feature_stride, sample_stride};
     return matrix_of_array(array, feature_names, sample_names, matrix);
+}
+
+bool matrix_is_unnamed(const bioopt_matrix *matrix)
+{
+    return matrix->unnamed;
 }
 
 bioopt_status bioopt_matrix_shape(const bioopt_matrix *matrix, size_t *features, size_t *samples)

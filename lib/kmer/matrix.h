@@ -15,6 +15,9 @@ const bioopt_sheet *matrix_samples(const bioopt_matrix *matrix);
 /* A table's feature names in row order; NULL for a k-mer matrix. */
 const name_list *matrix_table_features(const bioopt_matrix *matrix);
 
+/* Whether it came from an array without feature names, so that they only say a position. */
+bool matrix_is_unnamed(const bioopt_matrix *matrix);
+
 /* Appends the name of a row, without its zero byte. */
 CHECKED bioopt_status matrix_feature_name(const bioopt_matrix *matrix, size_t row,
                                           bioopt_buffer *name);

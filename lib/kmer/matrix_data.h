@@ -16,6 +16,7 @@ typedef struct {
 struct bioopt_matrix {
     owners owners;
     feature_table table; /* a k-mer matrix has only its samples */
+    bool unnamed;        /* its features are only numbered */
     kmer_spec spec;      /* k is 0 for a table, which has none of what follows */
     count_filter filter;
     sample_totals *totals;

@@ -155,7 +155,12 @@ static void a_table_of_some_features_needs_library_sizes(void **state)
     bioopt_prediction *part = NULL;
     bioopt_matrix *some = NULL;
     assert_ok(try_predict(model, table.labels, table.matrix, "", &whole));
-    assert_ok(bioopt_matrix_create(table.values, 5, SAMPLES, SAMPLES, 1, NULL, NULL, &some));
+    assert_ok(bioopt_matrix_create(table.values, 2, SAMPLES, SAMPLES, 1, NULL, NULL, &some));
+    assert_fails(try_predict(model, table.labels, some, "", &part), BIOOPT_ERROR_INPUT,
+                 "2 unnamed features");
+    bioopt_matrix_destroy(some);
+    assert_ok(bioopt_matrix_create(table.values, 2, SAMPLES, SAMPLES, 1,
+                                   (const char *[]){"f1", "f2"}, NULL, &some));
     assert_fails(try_predict(model, table.labels, some, "", &part), BIOOPT_ERROR_INPUT,
                  "library sizes are needed");
     for (size_t i = 0; i < SAMPLES; i++) {
@@ -337,7 +342,7 @@ static void any_allocation_may_fail(void **state)
     }
     table_matrix(&job.table);
     assert_ok(bioopt_gecko_options_create(&job.options));
-    set_options(job.options, "size=2 generations=2 population=4 folds=2");
+    set_options(job.options, "size=2 generations=2 population=4 folds=2 values=counts");
     fail_each_allocation(select_save_and_predict, &job);
     bioopt_options_destroy(job.options);
     study_table_clear(&job.table);

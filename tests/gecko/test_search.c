@@ -62,18 +62,25 @@ static void a_pair_that_matters_only_jointly_is_found(void **state)
     assert_between(alone, 0.4, 0.6);
 }
 
-static void assert_same_result(const bioopt_selection *expected, bioopt_selection *actual)
+/* Sample i of `actual` is sample i * stride of `expected`. */
+static void assert_same_but_for_order(const bioopt_selection *expected, bioopt_selection *actual,
+                                      size_t stride)
 {
     assert_true(same_model(expected, actual));
     bioopt_prediction *held_out[2] = {NULL, NULL};
     assert_ok(bioopt_selection_held_out(expected, &held_out[0]));
     assert_ok(bioopt_selection_held_out(actual, &held_out[1]));
     for (size_t i = 0; i < 40; i++) {
-        assert_same_sample(held_out[0], i, held_out[1], i);
+        assert_same_sample(held_out[0], i * stride % 40, held_out[1], i);
     }
     bioopt_prediction_destroy(held_out[0]);
     bioopt_prediction_destroy(held_out[1]);
     bioopt_selection_destroy(actual);
+}
+
+static void assert_same_result(const bioopt_selection *expected, bioopt_selection *actual)
+{
+    assert_same_but_for_order(expected, actual, 1);
 }
 
 static void only_the_seed_changes_the_result(void **state)
@@ -124,8 +131,8 @@ static void the_order_of_samples_does_not_matter(void **state)
     assert_ok(bioopt_matrix_create(transposed[0], FEATURES, SAMPLES, 1, FEATURES, NULL, names,
                                    &shuffled));
     bioopt_selection *expected = select_in_table(&table, "generations=5");
-    assert_same_result(expected,
-                       finish_gecko(start_gecko(table.labels, shuffled, "generations=5")));
+    assert_same_but_for_order(
+        expected, finish_gecko(start_gecko(table.labels, shuffled, "generations=5")), 7);
     bioopt_selection_destroy(expected);
     bioopt_matrix_destroy(shuffled);
     study_table_clear(&table);

@@ -172,3 +172,28 @@ def test_results_cross_processes(study, method):
     np.testing.assert_array_equal(
         there.model.predict(study[0]).scores, here.model.predict(study[0]).scores
     )
+
+
+def test_results_keep_the_order_of_the_rows(study):
+    values, labels = study[0].to_numpy(), study[1].to_numpy()
+    selection = bo.gecko(values, labels[:, None], **QUICK)
+    assert selection.held_out.truth == list(selection.labels.values()) == list(labels)
+    with pytest.raises(ValueError, match="59 unnamed features"):
+        selection.model.predict(values[:, 1:])
+
+
+def test_a_frames_own_columns_give_classes_sizes_and_a_test_set():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(50, (40, 30))).add_prefix("g")
+    frame = counts.assign(
+        status=["a", "b"] * 20, library_size=10_000, split=["train"] * 30 + ["test"] * 10
+    )
+    frame["g3"] *= [1, 4] * 20
+    with pytest.warns(bo.errors.ResultWarning, match="only 5 held out"):
+        selection = bo.gecko(frame.convert_dtypes(), "status", size=1, generations=3)
+    assert selection.held_out.samples == [str(row) for row in range(30, 40)]
+    np.testing.assert_allclose(selection.abundances[:, 0], frame["g3"] * 100)
+    assert selection.model.predict(frame[["g3", "library_size"]][:2]).predicted == ["a", "b"]
+    with pytest.raises(ValueError, match="column 'status' is not numeric"):
+        bo.gecko(frame, frame["status"])
+    with pytest.raises(ValueError, match="is nan"):
+        bo.Matrix(counts.convert_dtypes().shift())

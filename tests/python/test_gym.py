@@ -82,3 +82,21 @@ def test_evaluate_gives_the_gap_to_the_optimum():
     best = iter(bo.learn(bo.Assembly.standard(name)).best.actions)
     assert bioopt.gym.evaluate(lambda *_: next(best), "assembly", [name])[0].gap == 0
     assert {r.gap for r in bioopt.gym.evaluate(lambda *_: 0, "assembly")} == {np.inf}
+
+
+def test_keywords_that_conflict_or_are_misspelt_are_named():
+    with pytest.raises(ValueError, match="only one of sequence, instance and generator"):
+        gymnasium.make("bioopt/HP-v0", sequence="HPPH", instance="2D20")
+    with pytest.raises(ValueError, match="nearest is lattice"):
+        gymnasium.make("bioopt/HP-v0", latice="cubic")
+
+
+def test_the_learners_play_the_environment_inside():
+    assert bo.learn(gymnasium.make("bioopt/HP-v0", instance="paper04")).best.objective == -6
+
+
+def test_a_copy_of_an_episode_that_ended_illegally_is_over():
+    env = gymnasium.make("bioopt/HP-v0")
+    env.reset()
+    env.step(99)
+    assert copy.deepcopy(env).step(1)[2]

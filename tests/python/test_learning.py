@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import threading
 
 import gymnasium
 import numpy as np
@@ -74,7 +75,7 @@ def test_a_learner_can_be_extended_and_its_policy_kept(tmp_path):
 def test_a_batch_of_a_generator_agrees_with_single_episodes(generator):
     batch = bo.Batch(pickle.loads(pickle.dumps(generator())), 3)
     for _ in range(30):
-        singles = [batch.episode(i) for i in range(3)]
+        singles = [pickle.loads(pickle.dumps(batch.episode(i))) for i in range(3)]
         actions = batch.sample()
         rewards, flags = batch.step(actions)
         observations, masks, objectives = batch.observe()
@@ -132,3 +133,33 @@ def test_a_python_environments_exception_arrives_and_the_run_goes_on():
     assert (lesson.best.actions, lesson.episodes, lesson.proven_optimal) == ([0, 1, 2], 12, True)
     with pytest.raises(ValueError, match="needs an environment that is deterministic"):
         bo.learn(Picky(), learner="ga")
+
+
+def test_a_python_environment_plays_one_episode_at_a_time():
+    env = bo.from_gymnasium(Picky())
+    first, _ = bo.Episode(env), bo.Episode(env)
+    with pytest.raises(bo.errors.StateError, match="one episode at a time"):
+        first.step(0)
+
+
+def test_a_wrappers_masks_and_any_observation_are_used():
+    class Leftward(gymnasium.ObservationWrapper):
+        def action_masks(self):
+            return [True, False, False, False]
+
+        def observation(self, cell):
+            return cell, {"more": np.zeros(2)}
+
+    lesson = bo.learn(Leftward(gymnasium.make("FrozenLake-v1", is_slippery=False)), episodes=3)
+    assert set(lesson.best.actions) == {0}
+
+
+def test_another_thread_can_watch_a_learner():
+    learner = bo.Learner(bo.HP.standard("2D64"), learner="qlearning", time_limit=600, memory="200M")
+    learner.advance(0)
+    worker = threading.Thread(target=learner.finish)
+    worker.start()
+    for _ in range(5):
+        assert learner.policy().play(learner.env).objective >= learner.result().best.objective
+    learner.cancel()
+    worker.join()

@@ -2,7 +2,7 @@
 
 import hashlib
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,15 +10,34 @@ import numpy as np
 from bioopt._env import Env
 from bioopt._native import call, ffi, pending
 from bioopt._options import OptionValue, make_options, takes_options
-from bioopt.errors import ArgumentError
+from bioopt.errors import ArgumentError, StateError
 
 
 def _remember(_kind: object, error: BaseException, _traceback: object) -> None:
     pending.error = error
 
 
+def _content(observation: Any) -> bytes:
+    """Equal for equal observations, whatever the types of their numbers."""
+    if isinstance(observation, Mapping):
+        observation = sorted(observation.items())
+    if isinstance(observation, tuple | list):
+        return repr([_content(part) for part in observation]).encode()
+    array = np.asarray(observation)
+    return (
+        array.astype(float).tobytes() if array.dtype.kind in "biuf" else pickle.dumps(observation)
+    )
+
+
+def _outermost(env: Any, name: str) -> Any:
+    """An attribute of an environment or of any wrapper round it, or None."""
+    if hasattr(env, "has_wrapper_attr") and env.has_wrapper_attr(name):
+        return env.get_wrapper_attr(name)
+    return getattr(env, name, None)
+
+
 class _Adapter:
-    """The builder's callbacks. The state stays in the Python object."""
+    """The builder's callbacks. The state stays in the Python object, and ours only numbers it."""
 
     def __init__(self, env: Any, max_steps: int) -> None:
         self.env = env
@@ -27,14 +46,19 @@ class _Adapter:
         self.steps = 0
         self.observation: Any = None
         self.info: dict[str, Any] = {}
-        self.find_masks = getattr(getattr(env, "unwrapped", env), "action_masks", None)
+        self.find_masks = _outermost(env, "action_masks")
+        self.resets = 0
 
-    def reset(self, _state: Any, seed: int, _user: Any) -> int:
+    def reset(self, state: Any, seed: int, _user: Any) -> int:
+        self.resets += 1
+        ffi.cast("uint64_t *", state)[0] = self.resets
         self.observation, self.info = self.env.reset(seed=seed % 2**32)
         self.steps = 0
         return 0
 
-    def step(self, _state: Any, action: int, reward: Any, done: Any, _user: Any) -> int:
+    def step(self, state: Any, action: int, reward: Any, done: Any, _user: Any) -> int:
+        if ffi.cast("uint64_t *", state)[0] != self.resets:
+            raise StateError("a Python environment plays one episode at a time, and a later began")
         outcome = self.env.step(self.first_action + action)
         self.observation, gained, terminated, truncated, self.info = outcome
         self.steps += 1
@@ -54,8 +78,7 @@ class _Adapter:
         return 0
 
     def key(self, _state: Any, key: Any, _user: Any) -> int:
-        array = np.asarray(self.observation)
-        content = pickle.dumps(self.observation) if array.dtype == object else array.tobytes()
+        content = _content(self.observation)
         key[0] = int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
         return 0
 
@@ -75,7 +98,7 @@ def from_gymnasium(env: Any, *, markov: bool = True, **options: OptionValue) -> 
         "actions": env.action_space.n,
         "max_steps": getattr(spec, "max_episode_steps", None),
     }
-    settings = make_options("builder", declared | options)
+    settings = make_options("builder", declared | options | {"state_size": 8})
     builder = call("builder_create", getattr(spec, "id", type(env).__name__), settings, None, None)
     adapter = _Adapter(env, int(float(call("options_get", settings, "max_steps"))))
     callbacks: list[Callable[..., int]] = []

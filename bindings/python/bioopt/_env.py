@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bioopt._native import OUT, Handle, call, check, ffi, lib, text_of
+from bioopt._native import OUT, Changing, Handle, call, check, ffi, lib, text_of
 from bioopt._options import OptionValue, make_options, takes_options
 from bioopt.errors import ArgumentError
 
@@ -32,10 +32,9 @@ class Env(Handle):
     #: What its callbacks need, if it is written in Python.
     _callbacks: object = None
 
-    def _derive(self, handle: Any, seed: int) -> Self:
-        instance = self._adopt(handle)
-        instance._remake = functools.partial(self.draw, seed)
-        return instance
+    def _instance(self, handle: Any) -> Self:
+        """Wraps an instance that this generator made."""
+        return self._adopt(handle)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._remake is None:
@@ -96,13 +95,13 @@ class Env(Handle):
 
     def draw(self, seed: int) -> Self:
         """The instance that a generator gives for this seed."""
-        return self._derive(call("env_draw", self, seed), seed) if self.is_generator else self
+        return self._instance(call("env_draw", self, seed)) if self.is_generator else self
 
     def __repr__(self) -> str:
         return f"<bioopt environment {self.name}, with {self.action_count} actions>"
 
 
-class Episode(Handle):
+class Episode(Changing):
     """One attempt at an instance. Printing it draws it."""
 
     env: Env
@@ -117,7 +116,7 @@ class Episode(Handle):
     @classmethod
     def _of(cls, handle: Any, env: Env) -> Self:
         episode = cls._adopt(handle)
-        episode.env = env._adopt(call("episode_env", handle)) if env.is_generator else env
+        episode.env = env._instance(call("episode_env", handle)) if env.is_generator else env
         return episode
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -176,6 +175,7 @@ class Batch(Handle):
     """Many episodes side by side. The step after an episode's last resets it.
 
     Each call fills new arrays, with a row for each episode. Flags are sums of the constants.
+    Only one thread may use it at a time.
     """
 
     DONE: int = lib.BIOOPT_STEP_DONE

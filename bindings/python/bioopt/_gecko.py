@@ -1,6 +1,7 @@
 """Selecting a signature."""
 
 import json
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from bioopt._native import StrPath, call, decode, ffi, lib, text_of
 from bioopt._options import OptionValue, make_options, takes_options
 from bioopt._run import Run
 from bioopt._sheet import Sheet
+from bioopt.errors import ResultWarning
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,11 @@ class Selection:
     def balanced_accuracy(self) -> float | None:
         """On held-out samples."""
         return self.held_out.balanced_accuracy if self.held_out else None
+
+    def warn(self) -> None:
+        """Issues each of its warnings."""
+        for text in self.warnings:
+            warnings.warn(text, ResultWarning, stacklevel=3)
 
     def save(self, folder: StrPath, *, replace: bool = False) -> None:
         """Writes the folder that `bioopt gecko -o` does."""
@@ -117,9 +124,12 @@ def gecko(
         A Sheet of read files, or its path; or values with samples in rows: an array, a pandas
         frame or a Matrix. With `labels`, a path is that of a k-mer matrix or a table.
     labels
-        The classes of those values' samples: a sequence in their order; or, matched by name, a
-        mapping, a pandas series, a Sheet, or the path or frame of a label file.
+        The classes of those values' samples: a sequence in their order, or the name of a frame's
+        column; or, matched by name, a mapping, a pandas series, a Sheet, or the path or frame of
+        a label file. A frame's columns `library_size` and `split` mean what they do in a sheet.
     progress
         Whether to show a bar.
     """
-    return Gecko(data, labels, **options).finish(progress=progress).result()
+    selection = Gecko(data, labels, **options).finish(progress=progress).result()
+    selection.warn()
+    return selection

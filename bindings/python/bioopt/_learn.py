@@ -86,7 +86,8 @@ class Learner(Run):
     @takes_options("learn")
     def __init__(self, env: Any, policy: Policy | None = None, **options: OptionValue) -> None:
         """Prepares to play `env`, which is as for bioopt.learn()."""
-        self.env: Env = env if isinstance(env, Env) else from_gymnasium(env)
+        own = getattr(env, "problem", env)  # what bioopt.gym wraps, unless it is wrapped in turn
+        self.env: Env = own if isinstance(own, Env) else from_gymnasium(env)
         self._handle = call("learn_start", self.env, policy, make_options("learn", options))
 
     def result(self) -> Lesson:

@@ -21,6 +21,20 @@ def _names(given: Iterable[object] | None, count: int, kind: str) -> list[str] |
     return names
 
 
+def _numbers(values: Any) -> NDArray[Any]:
+    """A missing value becomes NaN, which the library refuses with its place."""
+    if hasattr(values, "toarray"):
+        values = values.toarray()
+    elif isinstance(values, np.ma.MaskedArray):
+        values = np.where(values.mask, np.nan, values.data)
+    elif hasattr(values, "select_dtypes"):
+        for column in values.select_dtypes(exclude=["number", "bool"]):
+            raise InputError(f"column {column!r} is not numeric: drop it, or give it as the labels")
+        if not all(isinstance(dtype, np.dtype) for dtype in values.dtypes):  # nullable columns
+            values = values.to_numpy(float, na_value=np.nan)
+    return np.asarray(values)
+
+
 class Matrix(Handle):
     """A value for each feature of each sample. As an array it has samples in rows."""
 
@@ -36,7 +50,7 @@ class Matrix(Handle):
         if hasattr(frame, "columns"):
             samples = getattr(frame, "index", None) if samples is None else samples
             features = frame.columns if features is None else features
-        array = np.asarray(values)
+        array = _numbers(values)
         if array.ndim != 2:
             raise InputError(f"a matrix is samples by features, not of the shape {array.shape}")
         floats = array.dtype == np.float32
@@ -121,6 +135,16 @@ def _rebuild(values: ArrayLike, samples: list[str], features: list[str]) -> Matr
     return Matrix(values, samples=samples, features=features)
 
 
+def _split_frame(frame: Any, labels: Any) -> tuple[Any, Any, dict[str, Any]]:
+    """Takes out the columns that describe samples, as they would in a sheet."""
+    facts = {name: frame[name].tolist() for name in ("library_size", "split") if name in frame}
+    dropped = list(facts)
+    if isinstance(labels, str) and labels in frame:
+        dropped.append(labels)
+        labels = frame[labels].tolist()
+    return frame.drop(columns=dropped) if dropped else frame, labels, facts
+
+
 def as_cohort(data: Any, labels: Any) -> tuple[Sheet | None, Matrix | None]:
     """What the library takes for a set of samples: a sheet of files, or a matrix and any labels."""
     is_path = isinstance(data, str | os.PathLike)
@@ -128,11 +152,14 @@ def as_cohort(data: Any, labels: Any) -> tuple[Sheet | None, Matrix | None]:
         if labels is not None:
             raise InputError("a sheet holds its own classes; labels go with a matrix")
         return as_sheet(data), None
+    facts: dict[str, Any] = {}
+    if hasattr(data, "select_dtypes"):
+        data, labels, facts = _split_frame(data, labels)
     matrix = Matrix.read(data) if is_path else data if isinstance(data, Matrix) else Matrix(data)
-    if labels is None:
+    if labels is None and not facts:
         return None, matrix
     named = is_path or isinstance(data, Matrix) or hasattr(data, "columns")
-    return sheet_of_labels(labels, matrix.samples, by_name=named), matrix
+    return sheet_of_labels(labels, matrix.samples, facts, by_name=named), matrix
 
 
 @takes_options("count")

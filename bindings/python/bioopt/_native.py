@@ -4,6 +4,7 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
@@ -36,15 +37,43 @@ _ERRORS: dict[int, type[errors.Error]] = {
 }
 
 
+class FairLock:
+    """A thread that waits gets its turn, even from one that lets go only to ask again at once."""
+
+    def __init__(self) -> None:
+        self._queue = threading.Lock()
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> None:
+        with self._queue:
+            self._lock.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+
 class Handle:
     """Owns one of the library's objects, which is destroyed with it."""
 
     _handle: Any
+    _lock: AbstractContextManager[None] = nullcontext()
 
     @classmethod
     def _adopt(cls, handle: Any) -> Self:
         self = cls.__new__(cls)
         self._handle = handle
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(f"a bioopt {type(self).__name__} cannot be pickled")
+
+
+class Changing(Handle):
+    """An object that calls change, so that threads must take turns with it."""
+
+    def __new__(cls, *_: Any, **__: Any) -> Self:
+        self = super().__new__(cls)
+        self._lock = FairLock()
         return self
 
 
@@ -119,7 +148,8 @@ def call(name: str, /, *arguments: Any) -> Any:
     arguments += (OUT,) * (len(ctypes) - len(arguments))
     keep: list[Any] = []
     values = [_to_c(value, ctype, keep) for value, ctype in zip(arguments, ctypes, strict=True)]
-    check(function(*values))
+    with getattr(arguments[0], "_lock", Handle._lock):
+        check(function(*values))
     results = [
         _from_c(out[0]) for out, given in zip(values, arguments, strict=True) if given is OUT
     ]

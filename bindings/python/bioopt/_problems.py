@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 from bioopt._env import Env
-from bioopt._native import StrPath, call, lib, text_of, until_none
+from bioopt._native import OUT, StrPath, call, lib, text_of, until_none
 from bioopt._options import OptionValue, make_options, takes_options
 
 Options = Mapping[str, OptionValue]
@@ -23,6 +23,7 @@ class Problem(Env):
     def _start(self, maker: str, arguments: tuple[Any, ...], options: Options) -> None:
         settings = make_options(self._component, options)
         self._handle = call(f"{self._component}_{maker}", *arguments, settings)
+        self._options = options
         self._remake = functools.partial(self._make, maker, arguments, options)
 
     @classmethod
@@ -30,6 +31,15 @@ class Problem(Env):
         env = cls.__new__(cls)
         env._start(maker, arguments, options)
         return env
+
+    def _content(self) -> tuple[Any, ...]:
+        """The arguments with which its constructor makes this instance."""
+        raise NotImplementedError
+
+    def _instance(self, handle: Any) -> Self:
+        instance = self._adopt(handle)
+        instance._remake = functools.partial(type(self), *instance._content(), **self._options)
+        return instance
 
     @classmethod
     def standard_names(cls) -> list[str]:
@@ -66,6 +76,9 @@ class HP(Problem):
     @property
     def sequence(self) -> str:
         return str(call("hp_chain", self)[0])
+
+    def _content(self) -> tuple[Any, ...]:
+        return (self.sequence,)
 
 
 class Assembly(Problem):
@@ -104,6 +117,9 @@ class Assembly(Problem):
     @property
     def reads(self) -> list[str]:
         return [call("assembly_sequence", self, read) for read in range(self.action_count)]
+
+    def _content(self) -> tuple[Any, ...]:
+        return self.reads, call("assembly_reference", self, OUT, None, None)
 
     def overlap(self, read: int, following: int) -> int:
         """The longest suffix of one read that is a prefix of the other."""
@@ -146,6 +162,9 @@ class Puzzle(Problem):
     def board(self) -> dict[str, Any]:
         """Its `sequences`, `guides`, `tokens` and `par`."""
         return dict(json.loads(text_of("puzzle", self, lib.BIOOPT_FORMAT_JSON)))
+
+    def _content(self) -> tuple[Any, ...]:
+        return tuple(map(self.board.get, ["sequences", "guides", "tokens", "par"]))
 
     def score(self, solution: Iterable[str]) -> float:
         """Scores a string for each sequence, with "-" for a gap."""

@@ -3,14 +3,17 @@
 import math
 from typing import Self
 
-from bioopt._native import Handle, call, decode, lib
+from bioopt._native import Changing, call, decode, lib
 
 # Python sees Ctrl-C only between two calls.
 SLICE_SECONDS = 0.05
 
 
-class Run(Handle):
-    """A job that works only when asked to. Stopped or interrupted, it keeps its best so far."""
+class Run(Changing):
+    """A job that works only when asked to. Stopped or interrupted, it keeps its best so far.
+
+    Other threads may look at it meanwhile: they are let in between its slices of work.
+    """
 
     def advance(self, seconds: float) -> bool:
         """Works for about this long, and says whether there is more to do."""

@@ -1,8 +1,10 @@
 """Samples, their classes and their files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
+
+import numpy as np
 
 from bioopt._native import Handle, StrPath, call, lib
 from bioopt.errors import InputError
@@ -68,19 +70,33 @@ def as_sheet(source: Any) -> Sheet:
     return Sheet.from_frame(source) if hasattr(source, "columns") else Sheet.read(source)
 
 
-def sheet_of_labels(labels: Any, samples: list[str], *, by_name: bool) -> Sheet:
-    """A mapping goes by name, and so does a pandas series if the samples have names."""
-    if isinstance(labels, Sheet | str | os.PathLike) or hasattr(labels, "columns"):
-        return as_sheet(labels)
-    if hasattr(labels, "items") and (by_name or not hasattr(labels, "iloc")):
-        pairs = labels.items()
-    elif len(labels) == len(samples):
-        pairs = zip(samples, labels, strict=True)
-    else:
+def _in_order(labels: Any, samples: list[str]) -> dict[str, object]:
+    column = np.asarray([None] * len(samples) if labels is None else labels, object)
+    if column.size != len(samples) or len(column) != len(samples):
         raise InputError(
-            f"there are {len(labels)} labels for {len(samples)} samples; samples must be the rows"
+            f"there are {column.size} labels for {len(samples)} samples; samples must be the rows"
         )
+    return dict(zip(samples, column.flat, strict=True))
+
+
+def sheet_of_labels(
+    labels: Any, samples: list[str], facts: Mapping[str, Sequence[object]], *, by_name: bool
+) -> Sheet:
+    """A mapping goes by name, and so does a pandas series if the samples have names.
+
+    `facts` are further columns, in the order of the samples.
+    """
+    if hasattr(labels, "columns") and labels.shape[1] == 1:
+        labels = labels.iloc[:, 0]
+    if isinstance(labels, Sheet | str | os.PathLike) or hasattr(labels, "columns"):
+        if facts:
+            raise InputError(f"with a label file, the column {next(iter(facts))} belongs in it")
+        return as_sheet(labels)
+    is_named = hasattr(labels, "items") and (by_name or not hasattr(labels, "iloc"))
     sheet = Sheet()
-    for sample, label in pairs:
+    for sample, label in (labels if is_named else _in_order(labels, samples)).items():
         sheet.add(str(sample), label)
+    for column, values in facts.items():
+        for sample, value in zip(samples, values, strict=True):
+            call("sheet_set", sheet, sample, column, label_text(value))
     return sheet

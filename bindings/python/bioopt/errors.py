@@ -35,3 +35,7 @@ class StateError(Error, RuntimeError):
 
 class ActionError(Error, ValueError):
     """An action that the environment does not allow now."""
+
+
+class ResultWarning(UserWarning):
+    """Something that the reader of a result must know."""

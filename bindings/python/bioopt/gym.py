@@ -9,6 +9,7 @@ a `generator`. Legal actions are in `info["action_mask"]` and `action_masks()`. 
 ends the episode, which hands back its gains and pays `illegal_penalty`.
 """
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
@@ -22,7 +23,7 @@ from numpy.typing import NDArray
 
 from bioopt._env import Batch, Env, Episode
 from bioopt._native import check, ffi, lib
-from bioopt._options import OptionValue, table
+from bioopt._options import OptionValue
 from bioopt._problems import HP, Assembly, Problem, Puzzle
 from bioopt.errors import ArgumentError
 
@@ -33,18 +34,27 @@ PROBLEMS: dict[str, type[Problem]] = {"assembly": Assembly, "hp": HP, "puzzle": 
 METADATA = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 4}
 
 
+def _kind(problem: str) -> type[Problem]:
+    if problem not in PROBLEMS:
+        raise ArgumentError(f"there is no problem {problem!r}; there are {', '.join(PROBLEMS)}")
+    return PROBLEMS[problem]
+
+
 def _make_env(
     problem: str | Env, instance: str | None = None, generator: Any = None, **keywords: Any
 ) -> Env:
     if isinstance(problem, Env):
         return problem
-    kind: Any = PROBLEMS[problem]
-    if isinstance(generator, Mapping):
-        env: Env = kind.generator(**generator, **keywords)
+    kind: Any = _kind(problem)
+    content = list(inspect.signature(kind.__init__).parameters)[1]
+    if (content in keywords) + (instance is not None) + (generator is not None) > 1:
+        raise ArgumentError(f"give only one of {content}, instance and generator")
+    if content in keywords:
+        env: Env = kind(**keywords)
+    elif isinstance(generator, Mapping):
+        env = kind.generator(**generator, **keywords)
     elif generator is not None:
         env = kind.generator(*generator, **keywords)
-    elif instance is None and keywords.keys() - {option.name for option in table(problem)}:
-        env = kind(**keywords)
     else:
         env = kind.standard(instance or kind.standard_names()[0], **keywords)
     return env
@@ -83,7 +93,7 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
         illegal_penalty: float | None = None,
         **keywords: Any,
     ) -> None:
-        #: For bioopt.learn(), which plays it far faster than it could play this object.
+        #: What bioopt.learn() plays, when it is given this object.
         self.problem = _make_env(problem, **keywords)
         self.render_mode = _check_render_mode(render_mode)
         self.observation_space, self.action_space = _spaces(self.problem)  # type: ignore[assignment]
@@ -154,7 +164,8 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
         return {
             "arguments": arguments,
             "seed": self._seed,
-            "actions": self.episode.actions,
+            # One more ends an episode that an illegal action ended, and changes no other.
+            "actions": self.episode.actions + [-1] * self.episode.done,
             "rest": public,
         }
 
@@ -261,8 +272,9 @@ def evaluate(
     network. The best of `episodes` counts, by the true objective.
     """
     results = []
-    for name in PROBLEMS[problem].standard_names() if instances is None else instances:
-        instance = PROBLEMS[problem].standard(name, **options)
+    names = [instances] if isinstance(instances, str) else instances
+    for name in _kind(problem).standard_names() if names is None else names:
+        instance = _kind(problem).standard(name, **options)
         env = GymEnv(instance)
         ends = [_play(env, policy) for _ in range(episodes)]
         objectives = [end["objective"] for end in ends if end["complete"]]
@@ -273,9 +285,9 @@ def evaluate(
     return results
 
 
-for _name, _kind in PROBLEMS.items():
+for _name, _problem in PROBLEMS.items():
     gymnasium.register(
-        f"bioopt/{_kind.__name__}-v0",
+        f"bioopt/{_problem.__name__}-v0",
         entry_point=f"{__name__}:GymEnv",
         vector_entry_point=f"{__name__}:GymVectorEnv",
         kwargs={"problem": _name},

@@ -64,6 +64,7 @@ class _GeckoEstimator(BaseEstimator):  # type: ignore[misc]
         self._class_names = [str(label) for label in self.classes_]
         named = [self._class_names[index] for index in encoded]
         self.selection_ = Gecko(self._matrix(values), named, **self._options()).finish().result()
+        self.selection_.warn()
         self.support_ = np.isin(self._feature_names, self.selection_.signature)
         return self
 

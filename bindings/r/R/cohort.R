@@ -48,11 +48,26 @@ label_sheet <- function(y, samples, by_name) {
   sheet
 }
 
-matrix_cohort <- function(matrix, y, by_name = TRUE) {
+# Columns of a data frame or of colData that describe a sample, as they would in a sheet.
+sheet_columns <- c("library_size", "split")
+
+labels_with_facts <- function(y, facts, samples, by_name) {
+  if (length(facts) == 0) {
+    return(y)
+  }
+  if (is_label_file(y, samples) || !length(y) %in% c(0, length(samples))) {
+    fail("input", "with a column ", names(facts)[[1]], ", `y` must be a class for each sample")
+  }
+  facts$class <- if (by_name && !is.null(names(y))) y[samples] else y
+  data.frame(sample = samples, lapply(facts, unname))
+}
+
+matrix_cohort <- function(matrix, y, by_name = TRUE, facts = list()) {
   samples <- .Call(C_matrix_describe, matrix)$samples
+  labels <- labels_with_facts(y, facts, samples, by_name)
   list(
     matrix = matrix,
-    sheet = if (!is.null(y)) label_sheet(y, samples, by_name),
+    sheet = if (!is.null(labels)) label_sheet(labels, samples, by_name),
     factors = if (is.data.frame(y)) y else list(if (is.numeric(y)) factor(y) else y)
   )
 }
@@ -87,15 +102,14 @@ check_orientation <- function(x, y, features) {
   }
 }
 
-values_cohort <- function(x, y, features) {
+values_cohort <- function(x, y, features, facts = list()) {
   if (length(dim(x)) != 2) {
     fail("input", "the samples must be a matrix, a data frame or one path; see ?gecko")
   }
   x <- as_doubles(x)
   check_orientation(x, y, features)
   matrix <- .Call(C_matrix_create, x, TRUE, colnames(x), rownames(x))
-  cohort <- matrix_cohort(matrix, y, by_name = !is.null(rownames(x)))
-  c(cohort, list(unnamed_columns = if (is.null(colnames(x))) ncol(x)))
+  matrix_cohort(matrix, y, by_name = !is.null(rownames(x)), facts)
 }
 
 check_label_path <- function(y, frame) {
@@ -104,20 +118,24 @@ check_label_path <- function(y, frame) {
   }
 }
 
-frame_cohort <- function(x, y, features) {
-  if (is_string(y) && y %in% names(x)) {
-    return(frame_cohort(x[names(x) != y], x[[y]], features))
+# Subsetting a data frame would make repeated names unique, and so hide them.
+without_columns <- function(frame, dropped) {
+  stats::setNames(frame[!dropped], names(frame)[!dropped])
+}
+
+frame_cohort <- function(frame, y, features) {
+  if (is_string(y) && y %in% names(frame)) {
+    return(frame_cohort(without_columns(frame, names(frame) == y), frame[[y]], features))
   }
-  check_label_path(y, x)
+  check_label_path(y, frame)
+  facts <- as.list(frame)[names(frame) %in% sheet_columns]
+  x <- without_columns(frame, names(frame) %in% sheet_columns)
   numeric <- vapply(x, function(column) is.numeric(column) || is.logical(column), NA)
-  if (all(numeric)) {
-    return(values_cohort(x, y, features))
-  }
-  if (any(features %in% names(x))) {
-    return(values_cohort(x[numeric], y, features))
+  if (all(numeric) || any(features %in% names(x))) {
+    return(values_cohort(without_columns(x, !numeric), y, features, facts))
   }
   if (is.null(y)) {
-    return(list(sheet = frame_sheet(x), factors = x))
+    return(list(sheet = frame_sheet(frame), factors = frame))
   }
   fail(
     "input", "the column ", names(x)[!numeric][[1]], " is not numeric; ",
@@ -126,14 +144,15 @@ frame_cohort <- function(x, y, features) {
 }
 
 experiment_cohort <- function(x, y, assay) {
+  columns <- SummarizedExperiment::colData(x)
   if (is_string(y)) {
-    columns <- SummarizedExperiment::colData(x)
     y <- columns[[y]] %||%
       fail("input", "colData has no column ", y, "; it has ", toString(names(columns)))
   }
   values <- as_doubles(SummarizedExperiment::assay(x, assay))
   matrix <- .Call(C_matrix_create, values, FALSE, rownames(values), colnames(values))
-  matrix_cohort(matrix, y, by_name = !is.null(colnames(values)))
+  facts <- as.list(columns)[names(columns) %in% sheet_columns]
+  matrix_cohort(matrix, y, by_name = !is.null(colnames(values)), facts)
 }
 
 # `features` are those of the model, if the samples are to be classified.
@@ -151,28 +170,6 @@ as_cohort <- function(x, y, assay, features = NULL) {
   } else {
     matrix_cohort(.Call(C_matrix_read, x), y)
   }
-}
-
-# Features without names go by position, which a missing column would shift.
-check_positions <- function(model, cohort) {
-  if (isTRUE(model$unnamed_columns != cohort$unnamed_columns)) {
-    fail(
-      "input", "the model was trained on ", model$unnamed_columns, " unnamed columns, not ",
-      cohort$unnamed_columns, "; samples must be in rows"
-    )
-  }
-}
-
-cohort_samples <- function(cohort) {
-  if (is.null(cohort$matrix)) {
-    return(.Call(C_sheet_describe, cohort$sheet)$samples)
-  }
-  .Call(C_matrix_describe, cohort$matrix)$samples
-}
-
-# The library sorts a study's samples by name. This gives the order that undoes that.
-given_order <- function(samples, cohort) {
-  order(match(samples, cohort_samples(cohort)))
 }
 
 release_cohort <- function(cohort) {

@@ -9,6 +9,8 @@ gecko <- function(x, y = NULL, ..., assay = 1, progress = FALSE) {
   on.exit(.Call(C_release, run), add = TRUE)
   stop_reason <- finish_run(run, progress)
   fields <- selection_fields(.Call(C_gecko_result, run), cohort)
+  fields$model$assay <- assay
+  fields$model$class_column <- if (is.data.frame(x) && is_string(y)) y
   for (text in fields$warnings) {
     warn(text)
   }
@@ -23,21 +25,19 @@ signature_frame <- function(signatures, size) {
 
 selection_fields <- function(handle, cohort) {
   model <- new_model(.Call(C_selection_model, handle), cohort$factors)
-  model$unnamed_columns <- cohort$unnamed_columns
   held_out <- .Call(C_selection_held_out, handle)
   sheet <- .Call(C_selection_samples, handle)
   labels <- .Call(C_sheet_describe, sheet)
-  rows <- given_order(labels$samples, cohort)
   search <- .Call(C_selection_describe, handle, sheet)
   list(
     signature = model$features,
     model = model,
-    held_out = if (!is.null(held_out)) new_prediction(held_out, model, cohort),
+    held_out = if (!is.null(held_out)) new_prediction(held_out, model),
     warnings = collect_texts(function(i) .Call(C_selection_warning, handle, i)),
     alternatives = signature_frame(search$alternatives, length(model$features)),
     history = signature_frame(search$history, length(model$features)),
-    labels = as_classes(labels$classes, labels$samples, model)[rows],
-    abundances = by_rows(search$abundances, labels$samples, model$features)[rows, , drop = FALSE],
+    labels = as_classes(labels$classes, labels$samples, model),
+    abundances = by_rows(search$abundances, labels$samples, model$features),
     evaluations = search$evaluations,
     report = .Call(C_selection_format, handle),
     files = .Call(C_selection_encode, handle)

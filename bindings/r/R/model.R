@@ -45,17 +45,16 @@ unusual_text <- function(flags) {
   toString(vapply(bits, function(bit) .Call(C_unusual_name, bit), ""))
 }
 
-new_prediction <- function(handle, model, cohort) {
+new_prediction <- function(handle, model) {
   samples <- .Call(C_prediction_samples, handle)
-  rows <- given_order(samples$names, cohort)
-  predicted <- as_classes(model$classes[samples$called], samples$names, model)[rows]
-  truth <- as_classes(model$classes[samples$truth], samples$names, model)[rows]
+  predicted <- as_classes(model$classes[samples$called], samples$names, model)
+  truth <- as_classes(model$classes[samples$truth], samples$names, model)
   scores <- by_rows(samples$scores, samples$names, model$classes)
   fields <- list(
     predicted = predicted,
     truth = truth,
-    scores = scores[rows, class_order(model), drop = FALSE],
-    unusual = stats::setNames(vapply(samples$unusual, unusual_text, ""), samples$names)[rows],
+    scores = scores[, class_order(model), drop = FALSE],
+    unusual = stats::setNames(vapply(samples$unusual, unusual_text, ""), samples$names),
     confusion = table(truth, predicted),
     report = .Call(C_prediction_format, handle)
   )
@@ -63,20 +62,22 @@ new_prediction <- function(handle, model, cohort) {
 }
 
 predict.bioopt_model <- function(object, newdata, y = NULL, ...,
-                                 type = c("class", "scores", "details"), assay = 1,
+                                 type = c("class", "scores", "details"), assay = NULL,
                                  progress = FALSE) {
   type <- match.arg(type)
   if (missing(newdata)) {
     fail("argument", "give `newdata`; a selection's `held_out` has the study's own samples")
   }
   options <- options_handle("predict", named_options(...))
-  cohort <- as_cohort(newdata, y, assay, object$features)
+  if (is.data.frame(newdata) && !identical(y, object$class_column)) {
+    newdata <- without_columns(newdata, names(newdata) %in% object$class_column)
+  }
+  cohort <- as_cohort(newdata, y, assay %||% object$assay %||% 1, object$features)
   on.exit(release_cohort(cohort))
-  check_positions(object, cohort)
   run <- .Call(C_predict_start, handle_of(object, "model"), cohort$sheet, cohort$matrix, options)
   on.exit(.Call(C_release, run), add = TRUE)
   finish_run(run, progress)
-  prediction <- new_prediction(.Call(C_predict_result, run), object, cohort)
+  prediction <- new_prediction(.Call(C_predict_result, run), object)
   unusual <- names(which(prediction$unusual != ""))
   if (type != "details" && length(unusual) > 0) {
     warn("unlike the training data (see type = \"details\"): ", toString(unusual, width = 200))

@@ -104,6 +104,8 @@ plot_values <- function(selection) {
 
 plot_confusion <- function(prediction, title) {
   counts <- prediction$confusion
+  used <- rownames(counts) %in% colnames(prediction$scores)
+  counts <- counts[used, used]
   if (sum(counts) == 0) {
     fail("state", "there is no confusion matrix, as no held-out or new sample has a known class")
   }

@@ -11,13 +11,14 @@ unlike the training data gives a warning, or is marked in the details.
 }
 \usage{
 \method{predict}{bioopt_model}(object, newdata, y = NULL, ...,
-  type = c("class", "scores", "details"), assay = 1, progress = FALSE)
+  type = c("class", "scores", "details"), assay = NULL, progress = FALSE)
 \method{predict}{bioopt_selection}(object, ...)
 }
 \arguments{
 \item{object}{A model, or a result of \code{\link{gecko}}.}
 \item{newdata, y, assay}{Samples and, if known, their classes, as for \code{\link{gecko}}. Give the
-path of a matrix without classes through \code{\link{read_counts}}.}
+path of a matrix without classes through \code{\link{read_counts}}. The assay is by default the one
+that was trained on.}
 \item{...}{Options; see \code{\link{bioopt_options}("predict")}.}
 \item{type}{What to return.}
 \item{progress}{Whether to show a bar.}

@@ -36,7 +36,7 @@ def _without_ties(values: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def _embed(values: NDArray[np.float64]) -> NDArray[np.float64]:
     from sklearn.manifold import TSNE  # slow to import, and no other picture needs it
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from threadpoolctl import threadpool_limits
 
     samples = len(values)
     settings: dict[str, Any] = {"perplexity": PAPER_PERPLEXITY, "learning_rate": 200.0}

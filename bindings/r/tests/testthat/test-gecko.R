@@ -54,7 +54,7 @@ test_that("bad input gives a classed error that names the cause", {
   expect_error(gecko(t(x), y), "transpose", class = "bioopt_input_error")
   expect_error(gecko(t(x[1:25, ]), setNames(y, rownames(x))[1:25]), "transpose")
   expect_error(predict(fit, t(x)), "transpose")
-  expect_error(predict(quick_gecko(unname(x), y), unname(x)[, -2]), "25 unnamed columns, not 24")
+  expect_error(predict(quick_gecko(unname(x), y), unname(x)[, -2]), "24 unnamed features")
   expect_error(gecko(data.frame(x, status = y), "state"), "no column.* state")
   expect_error(gecko(x, y[-1]), "39 classes")
   expect_error(gecko(data.frame(x, site = "a"), y), "site is not numeric")
@@ -105,4 +105,23 @@ test_that("pictures are drawn, and leave the device's settings alone", {
   expect_silent(plot(quick_gecko(x, y, test_fraction = 0)))
   expect_silent(plot(fit$held_out))
   expect_identical(par("mfrow", "mar", "cex"), before)
+})
+
+test_that("a frame's own columns give sizes and splits, and predict remembers the fit", {
+  set.seed(1)
+  counts <- matrix(rpois(40 * 30, 50), 40, dimnames = list(NULL, paste0("g", 1:30)))
+  frame <- data.frame(counts, status = rep(0:1, 20))
+  frame$g3 <- frame$g3 * (1 + 3 * frame$status)
+  fit <- suppressWarnings(gecko(frame, "status", size = 1, generations = 3))
+  expect_equal(as.character(predict(fit, frame[1:2, ])), c("0", "1"))
+
+  frame$library_size <- 1e4
+  frame$split <- rep(c("train", "test"), c(30, 10))
+  fit <- suppressWarnings(gecko(frame, "status", size = 1, generations = 3))
+  expect_equal(unname(fit$abundances[, "g3"]), frame$g3 * 100)
+  expect_equal(names(fit$held_out$predicted), paste0("s", 31:40))
+  expect_equal(as.character(predict(fit, frame[1:2, c("g3", "library_size")])), c("0", "1"))
+
+  names(frame)[1:2] <- "twice"
+  expect_error(gecko(frame, "status"), "both called 'twice'")
 })
