@@ -110,10 +110,12 @@ bioopt_status bioopt_model_weights(const bioopt_model *model, double *weights)
 {
     REQUIRE(model && weights);
     const size_t width = model->features.count + 1;
-    const bool mirrored = model->classes.count == 2;
-    for (size_t i = 0; i < model->classes.count * width; i++) {
-        const double weight = model->weights[mirrored ? i % width : i];
-        weights[i] = mirrored && i < width ? -weight : weight;
+    const size_t classes = model->classes.count;
+    for (size_t c = 0; c < classes; c++) {
+        const double *own = model->weights + (classes == 2 ? 0 : c * width);
+        for (size_t j = 0; j < width; j++) {
+            weights[c * width + j] = classes == 2 && c == 0 ? -own[j] : own[j];
+        }
     }
     return BIOOPT_OK;
 }

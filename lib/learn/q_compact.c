@@ -40,23 +40,24 @@ bioopt_status q_compact_play(q_agent *agent, learning *study, double epsilon, co
     bioopt_episode *episode = &study->episode;
     move_list *moves = &study->moves;
     float *by_code = study->policy->by_code;
-    float *pending = NULL; /* the last step's value, which waits for the next state's */
+    uint32_t last = 0; /* the last step's code, whose value waits for the next state's */
     while (!episode_is_over(episode)) {
         TRY(moves_describe(moves, study->env, episode->state));
         for (size_t i = 0; i < moves->count; i++) {
             agent->values[i] = by_code[moves->codes[i]];
         }
         const float best = largest_of(agent->values, moves->count);
-        if (pending) {
-            *pending = q_updated(agent, *pending, episode->rewards[episode->steps - 1], best);
+        if (episode->steps > 0) {
+            by_code[last] =
+                q_updated(agent, by_code[last], episode->rewards[episode->steps - 1], best);
         }
         const size_t chosen = script ? place_of(moves, script[episode->steps])
                                      : choose_move(agent, study, epsilon, best);
-        pending = &by_code[moves->codes[chosen]];
+        last = moves->codes[chosen];
         TRY(episode_step(episode, moves->actions[chosen]));
     }
-    if (pending) {
-        *pending = q_updated(agent, *pending, episode->rewards[episode->steps - 1], 0);
+    if (episode->steps > 0) {
+        by_code[last] = q_updated(agent, by_code[last], episode->rewards[episode->steps - 1], 0);
     }
     return BIOOPT_OK;
 }

@@ -54,6 +54,7 @@ static double naive_alignment(const char *a, const char *b)
     return best;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than there are reads */
 static size_t enumerate(const sample *reads, const char *last, unsigned used)
 {
     size_t best = 0;

@@ -15,13 +15,15 @@ static bioopt_episode *play_small(const char *settings, const int32_t *order, si
 }
 
 /* Destroys the episode. */
-static void expect_rewards(bioopt_episode *episode, const double *expected, double overlap)
+static void expect_rewards(bioopt_episode *episode, const double *expected, size_t count,
+                           double overlap)
 {
     double rewards[10];
     double objective = 0;
     size_t steps = 0;
     assert_ok(bioopt_episode_history(episode, &steps, NULL, rewards));
-    for (size_t i = 0; i < steps; i++) {
+    assert_int_equal(steps, count);
+    for (size_t i = 0; i < count; i++) {
         assert_near(rewards[i], expected[i], 1e-12);
     }
     assert_ok(bioopt_episode_state(episode, &objective, NULL, NULL));
@@ -45,7 +47,7 @@ static void each_reward_system_pays_by_its_equation(void **state)
         {"preset=paper", {0, 3 / 15.0, 1 + 2 / 15.0}},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        expect_rewards(play_small(cases[i].settings, right_order, 3), cases[i].rewards, 5);
+        expect_rewards(play_small(cases[i].settings, right_order, 3), cases[i].rewards, 3, 5);
     }
 }
 
@@ -62,9 +64,9 @@ static void a_repeat_is_masked_or_leaves_the_episode_incomplete(void **state)
     assert_ok(bioopt_episode_state(episode, NULL, NULL, &flags));
     assert_int_equal(flags, BIOOPT_STEP_DONE);
     assert_measures(episode, 0, 0);
-    expect_rewards(episode, (double[]){0, -15, 3}, 8);
+    expect_rewards(episode, (double[]){0, -15, 3}, 3, 8);
     expect_rewards(play_small("repeats=true reward=1.1", repeating, 3), (double[]){0.1, 0.1, 0.1},
-                   8);
+                   3, 8);
 }
 
 static void observations_show_the_order(void **state)
@@ -157,8 +159,8 @@ static void the_authors_environments_agree(void **state)
     }
     bioopt_env *seminal = paper_env("25_10_8", "reward=seminal");
     bioopt_env *running = paper_env("25_10_8", "reward=1.2");
-    expect_rewards(play_order(seminal, order, 10), v1, 55);
-    expect_rewards(play_order(running, order, 10), v2, 55);
+    expect_rewards(play_order(seminal, order, 10), v1, 10, 55);
+    expect_rewards(play_order(running, order, 10), v2, 10, 55);
     bioopt_env_destroy(seminal);
     bioopt_env_destroy(running);
 }

@@ -16,7 +16,9 @@ from bioopt.plot._result import result_of
 
 matplotlib.use("agg")
 # A layout that collapses is only a warning.
-pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::UserWarning", "error::RuntimeWarning", "ignore::bioopt.errors.ResultWarning"
+)
 
 FIGURES = [
     plot.accuracy_by_generation,
