@@ -79,7 +79,7 @@ static void fit_and_test(const workload *load, size_t split, struct feature_node
     const struct parameter parameter = {
         .solver_type = L2R_L2LOSS_SVC, .eps = 1e-4, .C = load->request.trial.settings.cost};
     struct model *model = train(problem, &parameter);
-    for (size_t i = load->splits.train_size; i < load->set.samples; i++) {
+    for (size_t i = load->splits.train_sizes[split]; i < load->set.samples; i++) {
         load->request.scores[0].accuracy += (float)(predict(model, problem->x[i]) == problem->y[i]);
     }
     free_and_destroy_model(&model);
@@ -89,7 +89,8 @@ static void score_with_liblinear(const workload *load)
 {
     const size_t samples = load->set.samples;
     const size_t features = load->request.trial.features;
-    struct problem problem = {.l = (int)load->splits.train_size, .n = (int)features + 1, .bias = 1};
+    struct problem problem = {
+        .l = (int)load->splits.train_sizes[0], .n = (int)features + 1, .bias = 1};
     struct feature_node *nodes = NULL;
     must(ALLOC(nodes, samples * (features + 2)));
     must(ALLOC(problem.y, samples));

@@ -119,6 +119,67 @@ static bioopt_status number_classes(roster *study, const bioopt_sheet *labels)
     return status;
 }
 
+/* A matrix may remember groups that its labels leave out. */
+static const char *group_of(const bioopt_sheet *present, const bioopt_sheet *labels,
+                            const char *sample)
+{
+    const char *given = labels->samples[names_find(&labels->names, sample)].group;
+    return given ? given : present->samples[names_find(&present->names, sample)].group;
+}
+
+/* A sample without a group is one of its own, numbered after any that can be named. */
+static bioopt_status number_groups(roster *study, const bioopt_sheet *present,
+                                   const bioopt_sheet *labels)
+{
+    const size_t count = study->samples.count;
+    name_list named = {0};
+    uint32_t *numbers = NULL;
+    size_t grouped = 0;
+    bioopt_status status = ALLOC(numbers, count);
+    for (size_t i = 0; status == BIOOPT_OK && i < count; i++) {
+        const char *group = group_of(present, labels, names_at(&study->samples, i));
+        size_t number = count + i;
+        status = group ? names_add(&named, group, &number) : BIOOPT_OK;
+        numbers[i] = (uint32_t)number;
+        grouped += group != NULL;
+    }
+    if (status == BIOOPT_OK && named.count < grouped) {
+        status = labelling_group(&study->set, numbers, NULL, 2 * count);
+    }
+    names_clear(&named);
+    memory_free(numbers);
+    return status;
+}
+
+bioopt_status roster_training_set(const roster *study, size_t selection, uint32_t *members,
+                                  labelling *set)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < study->set.samples; i++) {
+        if (study->tested_by[i] != selection) {
+            members[count++] = i;
+        }
+    }
+    return labelling_subset(set, &study->set, members, count);
+}
+
+/* The class of which a selection has the fewest units to train on, and their number. */
+static bioopt_status scarcest_class(const roster *study, size_t selection, size_t *class,
+                                    size_t *units)
+{
+    labelling set = {0};
+    uint32_t *members = NULL;
+    TRY(ALLOC(members, study->set.samples));
+    const bioopt_status status = roster_training_set(study, selection, members, &set);
+    if (status == BIOOPT_OK) {
+        *class = labelling_smallest_class(&set);
+        *units = set.units[*class];
+    }
+    labelling_clear(&set);
+    memory_free(members);
+    return status;
+}
+
 static void hold_out_nothing(roster *study)
 {
     study->method = ESTIMATE_NONE;
@@ -145,7 +206,7 @@ static bioopt_status hold_out_random(roster *study, const gecko_config *config, 
     const bioopt_status status = splits_init(&split, &study->set, rule, 1);
     if (status == BIOOPT_OK) {
         splits_draw(&split, random);
-        for (size_t i = split.train_size; i < study->set.samples; i++) {
+        for (size_t i = split.train_sizes[0]; i < study->set.samples; i++) {
             study->tested_by[split.order[i]] = 0;
         }
         study->method = ESTIMATE_RANDOM_TEST_SET;
@@ -162,6 +223,15 @@ static bioopt_status hold_out_folds(roster *study, size_t folds, rng *random)
     }
     study->method = ESTIMATE_CROSS_VALIDATION;
     study->selections = 1 + folds;
+    for (size_t selection = 1; selection < study->selections; selection++) {
+        size_t class = 0;
+        size_t units = 0;
+        TRY(scarcest_class(study, selection, &class, &units));
+        if (units < LEAST_CLASS) {
+            hold_out_nothing(study);
+            study->too_few_to_estimate = true;
+        }
+    }
     return BIOOPT_OK;
 }
 
@@ -172,32 +242,50 @@ static bioopt_status plan_estimate(roster *study, const gecko_config *config)
     if (!by_folds && config->test_fraction == 0) {
         return BIOOPT_OK;
     }
-    const size_t folds = MIN((size_t)config->folds, study->set.samples);
-    const size_t smallest = study->set.sizes[labelling_smallest_class(&study->set)];
-    const size_t most_held_out = by_folds ? (smallest + folds - 1) / folds : 1;
-    study->too_few_to_estimate = smallest < most_held_out + LEAST_CLASS;
+    const labelling *set = &study->set;
+    study->too_few_to_estimate = set->units[labelling_smallest_class(set)] <= LEAST_CLASS;
     if (study->too_few_to_estimate) {
         return BIOOPT_OK;
     }
-    return by_folds ? hold_out_folds(study, folds, &random)
+    const size_t units = set->group_count > 0 ? set->group_count : set->samples;
+    return by_folds ? hold_out_folds(study, MIN((size_t)config->folds, units), &random)
                     : hold_out_random(study, config, &random);
 }
 
 static bioopt_status check_training_classes(const roster *study, const char *origin)
 {
-    size_t sizes[MOST_CLASSES] = {0};
-    for (size_t i = 0; i < study->set.samples; i++) {
-        sizes[study->set.labels[i]] += study->tested_by[i] != 0;
+    size_t class = 0;
+    size_t units = 0;
+    TRY(scarcest_class(study, 0, &class, &units));
+    if (units >= LEAST_CLASS) {
+        return BIOOPT_OK;
     }
-    for (size_t c = 0; c < study->set.classes; c++) {
-        if (sizes[c] < LEAST_CLASS) {
-            return FAIL(BIOOPT_ERROR_INPUT,
-                        "%s: class '%s' has %s sample to train on; each class needs at least %d",
-                        origin, names_at(&study->classes, c), sizes[c] ? "only one" : "no",
-                        LEAST_CLASS);
+    const bool grouped = study->set.group_count > 0;
+    return FAIL(
+        BIOOPT_ERROR_INPUT, "%s: class '%s' has %s %s to train on; each class needs at least %d%s",
+        origin, names_at(&study->classes, class), units ? "only one" : "no",
+        grouped ? "group" : "sample", LEAST_CLASS,
+        grouped ? " (the column group is for samples that belong together, such as a patient's)"
+                : "");
+}
+
+static bioopt_status check_groups_are_whole(const roster *study, const char *origin)
+{
+    const labelling *set = &study->set;
+    size_t *firsts = NULL; /* each group's first sample, plus 1 */
+    bioopt_status status = ALLOC(firsts, set->group_count);
+    for (size_t i = 0; status == BIOOPT_OK && set->group_count > 0 && i < set->samples; i++) {
+        size_t *first = &firsts[set->groups[i]];
+        *first = *first ? *first : i + 1;
+        if (study->tested_by[*first - 1] != study->tested_by[i]) {
+            status =
+                FAIL(BIOOPT_ERROR_INPUT,
+                     "%s: samples '%s' and '%s' are of one group, but only one is in the test set",
+                     origin, names_at(&study->samples, *first - 1), names_at(&study->samples, i));
         }
     }
-    return BIOOPT_OK;
+    memory_free(firsts);
+    return status;
 }
 
 static bioopt_status plan(roster *study, const bioopt_sheet *labels, const gecko_config *config)
@@ -205,6 +293,7 @@ static bioopt_status plan(roster *study, const bioopt_sheet *labels, const gecko
     TRY(ALLOC(study->tested_by, study->set.samples));
     hold_out_nothing(study);
     hold_out_named(study, labels);
+    TRY(check_groups_are_whole(study, labels->origin));
     TRY(check_training_classes(study, labels->origin));
     if (study->method == ESTIMATE_NONE) {
         return plan_estimate(study, config);
@@ -229,6 +318,7 @@ bioopt_status roster_init(roster *study, const bioopt_sheet *present, const bioo
     TRY(list_names(study, present, labels));
     TRY(check_counts(study, labels->origin));
     TRY(number_classes(study, labels));
+    TRY(number_groups(study, present, labels));
     return plan(study, labels, config);
 }
 

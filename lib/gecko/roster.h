@@ -34,3 +34,7 @@ typedef struct {
 CHECKED bioopt_status roster_init(roster *study, const bioopt_sheet *present,
                                   const bioopt_sheet *labels, const gecko_config *config);
 void roster_clear(roster *study);
+
+/* The samples that a selection may see: their numbers, with room for all, and their labels. */
+CHECKED bioopt_status roster_training_set(const roster *study, size_t selection, uint32_t *members,
+                                          labelling *set);

@@ -82,6 +82,17 @@ static bioopt_status order_as_given(builder *self)
     return BIOOPT_OK;
 }
 
+/* At worst, a group's samples of one class are called alike, and say no more than one would. */
+static double design_effect(const roster *study)
+{
+    size_t units = 0;
+    for (size_t c = 0; c < study->set.classes; c++) {
+        units += study->set.units[c];
+    }
+    const double replicates = (double)study->set.samples / (double)units;
+    return replicates * (study->method == ESTIMATE_CROSS_VALIDATION ? fold_dependence : 1);
+}
+
 static bioopt_status classify_held_out(const builder *self)
 {
     const roster *study = &self->job->study;
@@ -98,8 +109,7 @@ static bioopt_status classify_held_out(const builder *self)
                                                       prediction_scores(held_out, index));
         }
     }
-    return prediction_measure(held_out,
-                              study->method == ESTIMATE_CROSS_VALIDATION ? fold_dependence : 1);
+    return prediction_measure(held_out, design_effect(study));
 }
 
 static bioopt_status record_abundances(const builder *self)
@@ -150,6 +160,7 @@ static bioopt_status record_facts(bioopt_selection *result, const gecko_job *job
     result->samples = job->study.samples.count;
     result->training_samples = job->searches[0].train.set.samples;
     result->candidates = job->searches[0].pool.count;
+    result->groups = job->study.set.group_count;
     result->method = job->study.method;
     result->folds = job->study.selections - 1;
     return options_clone(job->config.options, &result->options);

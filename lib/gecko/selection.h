@@ -27,6 +27,7 @@ struct bioopt_selection {
 
     estimate_method method;
     size_t folds;
+    size_t groups;               /* 0 if every sample stands alone */
     bioopt_prediction *held_out; /* NULL without an estimate */
     name_list warnings;
 };

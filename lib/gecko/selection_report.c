@@ -50,6 +50,10 @@ static void print_estimate(bioopt_buffer *text, const bioopt_selection *self)
     } else {
         buffer_puts(text, "On the held-out test set:\n");
     }
+    if (self->groups > 0) {
+        buffer_printf(text, "  Each of the %zu groups stayed on one side of every split.\n",
+                      self->groups);
+    }
     prediction_print_accuracy(text, self->held_out);
 }
 
@@ -106,6 +110,7 @@ static bioopt_status print_json(bioopt_buffer *text, const bioopt_selection *sel
     put_estimate(&json, self);
     json_put_names(&json, "warnings", &self->warnings);
     json_put_count(&json, "samples", self->samples);
+    json_put_count(&json, "groups", self->groups);
     json_put_count(&json, "training_samples", self->training_samples);
     json_put_count(&json, "candidates", self->candidates);
     json_put_text(&json, "values", value_kind_name(self->model->scale.kind));

@@ -9,13 +9,8 @@ static const double depths_alike = 0.9;
 static bioopt_status choose_members(training *train, const roster *study, size_t selection)
 {
     TRY(ALLOC(train->columns, study->set.samples));
-    size_t count = 0;
-    for (uint32_t i = 0; i < study->set.samples; i++) {
-        if (study->tested_by[i] != selection) {
-            train->columns[count++] = i;
-        }
-    }
-    TRY(labelling_init(&train->set, study->set.labels, train->columns, count, study->set.classes));
+    TRY(roster_training_set(study, selection, train->columns, &train->set));
+    const size_t count = train->set.samples;
     TRY(ALLOC(train->kept, count));
     TRY(ALLOC(train->library_sizes, count));
     for (size_t i = 0; i < count; i++) {

@@ -51,6 +51,7 @@ void bioopt_sheet_destroy(bioopt_sheet *sheet)
         }
         memory_free(sample->files);
         memory_free(sample->class_name);
+        memory_free(sample->group);
     }
     names_clear(&sheet->names);
     memory_free(sheet->samples);
@@ -82,15 +83,15 @@ static bioopt_status check_new_name(const bioopt_sheet *sheet, const char *name)
     return BIOOPT_OK;
 }
 
-static bioopt_status set_class(sheet_sample *sample, const char *class_name)
+static bioopt_status set_name(char **field, const char *name, const char *kind)
 {
     char *copy = NULL;
-    if (class_name && *class_name) {
-        TRY(cell_check_name(class_name, "class"));
-        TRY(COPY_STRING(copy, class_name));
+    if (name && *name) {
+        TRY(cell_check_name(name, kind));
+        TRY(COPY_STRING(copy, name));
     }
-    memory_free(sample->class_name);
-    sample->class_name = copy;
+    memory_free(*field);
+    *field = copy;
     return BIOOPT_OK;
 }
 
@@ -102,7 +103,7 @@ bioopt_status bioopt_sheet_add_sample(bioopt_sheet *sheet, const char *sample,
     TRY(GROW(sheet->samples, sheet->sample_capacity, sheet->names.count + 1));
     sheet_sample *added = &sheet->samples[sheet->names.count];
     *added = (sheet_sample){0};
-    TRY(set_class(added, class_name));
+    TRY(set_name(&added->class_name, class_name, "class"));
     const bioopt_status status = names_add(&sheet->names, sample, NULL);
     if (status != BIOOPT_OK) {
         memory_free(added->class_name);
@@ -209,7 +210,10 @@ bioopt_status bioopt_sheet_set(bioopt_sheet *sheet, const char *sample, const ch
     sheet_sample *found = NULL;
     TRY(find_sample(sheet, sample, &found));
     if (text_same_name(column, "class")) {
-        return set_class(found, value);
+        return set_name(&found->class_name, value, "class");
+    }
+    if (text_same_name(column, "group")) {
+        return set_name(&found->group, value, "group");
     }
     if (text_same_name(column, "split")) {
         return set_split(found, value);
@@ -218,7 +222,7 @@ bioopt_status bioopt_sheet_set(bioopt_sheet *sheet, const char *sample, const ch
         return set_library_size(found, value);
     }
     return FAIL(BIOOPT_ERROR_ARGUMENT,
-                "the column must be 'class', 'split' or 'library_size', not '%s'", column);
+                "the column must be 'class', 'group', 'split' or 'library_size', not '%s'", column);
 }
 
 bioopt_status bioopt_sheet_count(const bioopt_sheet *sheet, size_t *samples)
@@ -252,6 +256,7 @@ static bioopt_status copy_samples(const bioopt_sheet *sheet, bioopt_sheet *copy)
         const char *name = names_at(&sheet->names, i);
         const sheet_sample *sample = &sheet->samples[i];
         TRY(bioopt_sheet_add_sample(copy, name, sample->class_name));
+        TRY(set_name(&copy->samples[i].group, sample->group, "group"));
         copy->samples[i].split = sample->split;
         copy->samples[i].library_size = sample->library_size;
         copy->samples[i].line = sample->line;

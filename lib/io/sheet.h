@@ -15,6 +15,7 @@ typedef enum { SPLIT_UNSET, SPLIT_TRAIN, SPLIT_TEST } sample_split;
 
 typedef struct {
     char *class_name; /* NULL if unknown */
+    char *group;      /* NULL if the sample stands alone */
     sample_split split;
     double library_size; /* 0 if not given */
     sample_file *files;

@@ -18,6 +18,7 @@
 typedef enum {
     ROLE_SAMPLE,
     ROLE_CLASS,
+    ROLE_GROUP,
     ROLE_SPLIT,
     ROLE_LIBRARY_SIZE,
     ROLE_READS,
@@ -30,6 +31,7 @@ typedef enum {
 static const char *const headings[ROLE_NONE] = {
     [ROLE_SAMPLE] = "sample sampleid samplename samples",
     [ROLE_CLASS] = "class label classlabel classes labels condition phenotype diagnosis subtype",
+    [ROLE_GROUP] = "group",
     [ROLE_SPLIT] = "split",
     [ROLE_LIBRARY_SIZE] = "librarysize libsize",
     [ROLE_READS] = "reads file files path fastq fq fasta bam cram",
@@ -38,8 +40,7 @@ static const char *const headings[ROLE_NONE] = {
 };
 
 /* These have no role, but show that their row is the header. */
-static const char other_headings[] =
-    "id name run patient patientid subject group batch type status";
+static const char other_headings[] = "id name run patient patientid subject batch type status";
 
 typedef struct {
     stream *input;
@@ -267,6 +268,7 @@ static bioopt_status add_sample(sheet_parser *parser, const text_row *row)
     TRY(bioopt_sheet_add_sample(sheet, name, value_of(parser, row, ROLE_CLASS)));
     sheet_sample *sample = &sheet->samples[sheet->names.count - 1];
     sample->line = row->line;
+    TRY(bioopt_sheet_set(sheet, name, "group", value_of(parser, row, ROLE_GROUP)));
     TRY(bioopt_sheet_set(sheet, name, "split", value_of(parser, row, ROLE_SPLIT)));
     const char *library_size = value_of(parser, row, ROLE_LIBRARY_SIZE);
     if (library_size) {

@@ -153,7 +153,7 @@ static bioopt_status begin_merging(count_job *job)
     TRY(ALLOC(matrix->totals, job->sample_count));
     for (size_t s = 0; s < job->sample_count; s++) {
         TRY(matrix_add_sample(matrix, names_at(&sheet->names, s), sheet->samples[s].class_name,
-                              sheet->samples[s].split));
+                              sheet->samples[s].group, sheet->samples[s].split));
         matrix->table.samples->samples[s].line = sheet->samples[s].line;
         matrix_set_totals(matrix, s, job->samples[s].totals);
     }

@@ -206,23 +206,19 @@ static bioopt_status describe_as_json(const bioopt_matrix *matrix, bioopt_buffer
     return json_end_writing(&json, JSON_READABLE, text);
 }
 
-static bool has_splits(const bioopt_sheet *sheet)
-{
-    bool any = false;
-    for (size_t s = 0; s < sheet->names.count; s++) {
-        any |= sheet->samples[s].split != SPLIT_UNSET;
-    }
-    return any;
-}
-
 /* The number of reads is `read_count`, because a sheet's column `reads` holds paths. */
 static void describe_as_sheet(const bioopt_matrix *matrix, bioopt_buffer *text)
 {
     static const char *const split_cells[] = {
         [SPLIT_UNSET] = "\t", [SPLIT_TRAIN] = "\ttrain", [SPLIT_TEST] = "\ttest"};
     const bioopt_sheet *sheet = matrix->table.samples;
-    const bool splits = has_splits(sheet);
-    buffer_printf(text, "sample\tclass%s%s\n",
+    bool splits = false;
+    bool groups = false;
+    for (size_t s = 0; s < sheet->names.count; s++) {
+        splits |= sheet->samples[s].split != SPLIT_UNSET;
+        groups |= sheet->samples[s].group != NULL;
+    }
+    buffer_printf(text, "sample\tclass%s%s%s\n", groups ? "\tgroup" : "",
                   matrix->totals ? "\tlibrary_size\tread_count\tbases" : "",
                   splits ? "\tsplit" : "");
     for (size_t s = 0; s < sheet->names.count; s++) {
@@ -230,6 +226,10 @@ static void describe_as_sheet(const bioopt_matrix *matrix, bioopt_buffer *text)
         output_cell(text, names_at(&sheet->names, s));
         buffer_puts(text, "\t");
         output_cell(text, sample->class_name ? sample->class_name : "");
+        if (groups) {
+            buffer_puts(text, "\t");
+            output_cell(text, sample->group ? sample->group : "");
+        }
         if (matrix->totals) {
             buffer_printf(text, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64, matrix->totals[s].kmers,
                           matrix->totals[s].reads, matrix->totals[s].bases);

@@ -13,7 +13,7 @@ enum {
     VERSION = 1,
     HEADER_START = 16,
     END_FRAME_SIZE = 8,        /* no block is this small */
-    SMALLEST_SAMPLE_SIZE = 27, /* in the header */
+    SMALLEST_SAMPLE_SIZE = 28, /* in the header */
     TRANSFER_SIZE = 1 << 20,
 };
 
@@ -61,6 +61,7 @@ static void put_header(bioopt_buffer *out, const bioopt_matrix *matrix)
         const sheet_sample *sample = &sheet->samples[s];
         put_text(out, names_at(&sheet->names, s));
         put_text(out, sample->class_name ? sample->class_name : "");
+        put_text(out, sample->group ? sample->group : "");
         put_number(out, sample->split, 1);
         put_number(out, matrix->totals[s].reads, 8);
         put_number(out, matrix->totals[s].bases, 8);
@@ -211,6 +212,7 @@ static bioopt_status take_sample(frame_reader *reader, bioopt_matrix *matrix)
 {
     const char *name = take_text(reader);
     const char *class_name = take_text(reader);
+    const char *group = take_text(reader);
     const uint64_t split = take_number(reader, 1);
     sample_totals totals;
     totals.reads = take_number(reader, 8);
@@ -219,7 +221,7 @@ static bioopt_status take_sample(frame_reader *reader, bioopt_matrix *matrix)
     if (split > SPLIT_TEST || totals.kmers == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "a sample is malformed");
     }
-    TRY(matrix_add_sample(matrix, name, class_name[0] ? class_name : NULL, (sample_split)split));
+    TRY(matrix_add_sample(matrix, name, class_name, group, (sample_split)split));
     matrix_set_totals(matrix, matrix_width(matrix) - 1, totals);
     return BIOOPT_OK;
 }

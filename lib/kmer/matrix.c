@@ -33,11 +33,11 @@ bioopt_status matrix_begin(bioopt_matrix *matrix, const char *origin)
 }
 
 bioopt_status matrix_add_sample(bioopt_matrix *matrix, const char *name, const char *class_name,
-                                sample_split split)
+                                const char *group, sample_split split)
 {
     TRY(bioopt_sheet_add_sample(matrix->table.samples, name, class_name));
     matrix->table.samples->samples[matrix_width(matrix) - 1].split = split;
-    return BIOOPT_OK;
+    return bioopt_sheet_set(matrix->table.samples, name, "group", group);
 }
 
 void matrix_set_totals(bioopt_matrix *matrix, size_t sample, sample_totals totals)
@@ -116,7 +116,7 @@ static bioopt_status name_samples(bioopt_matrix *matrix, const char *const *give
     name_list names = {0};
     bioopt_status status = list_names(&names, "sample", given, count);
     for (size_t i = 0; status == BIOOPT_OK && i < count; i++) {
-        status = matrix_add_sample(matrix, names_at(&names, i), NULL, SPLIT_UNSET);
+        status = matrix_add_sample(matrix, names_at(&names, i), NULL, NULL, SPLIT_UNSET);
     }
     names_clear(&names);
     return status;

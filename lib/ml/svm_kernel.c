@@ -191,14 +191,14 @@ static uint32_t fit_split(const machine *m, const split_set *splits, size_t spli
 {
     const uint32_t *order = splits_order(splits, split);
     size_t queued = 0;
-    for (size_t i = splits->train_size; i < splits->set->samples; i++) {
+    for (size_t i = splits->train_sizes[split]; i < splits->set->samples; i++) {
         queued = queue_change(m, queued, order[i], broadcast(0));
     }
-    queued = find_changes(*m, w, order, splits->train_size, queued);
+    queued = find_changes(*m, w, order, splits->train_sizes[split], queued);
     for (size_t step = 0; queued > 0 && step < MOST_STEPS; step++) {
         apply_changes(*m, queued);
         solve(m, w);
-        queued = find_changes(*m, w, order, splits->train_size, 0);
+        queued = find_changes(*m, w, order, splits->train_sizes[split], 0);
     }
     uint32_t unsettled = 0;
     for (size_t i = 0; i < queued; i++) {
@@ -207,20 +207,17 @@ static uint32_t fit_split(const machine *m, const split_set *splits, size_t spli
     return unsettled;
 }
 
-static void start_machine(const svm_trial *trial, size_t positive, svm_role *roles,
-                          const machine *m)
+static void assign_roles(const svm_trial *trial, size_t split, size_t positive, svm_role *roles)
 {
     const split_set *splits = trial->splits;
     const labelling *set = splits->set;
     for (size_t i = 0; i < set->samples; i++) {
         const size_t class = set->labels[i];
-        const double cost =
-            svm_sample_cost(trial->settings, splits->train_size, set->classes,
-                            set->sizes[class] - splits->test_sizes[class], class == positive);
+        const size_t class_size = set->sizes[class] - splits_test_sizes(splits, split)[class];
+        const double cost = svm_sample_cost(trial->settings, splits->train_sizes[split],
+                                            set->classes, class_size, class == positive);
         roles[i] = (svm_role){class == positive ? 1 : -1, 2 * (float)cost};
     }
-    memset(m->applied, 0, set->samples * sizeof(floats));
-    memset(m->system, 0, (m->width + 1) * m->width * sizeof(floats));
 }
 
 static uint32_t lanes_too_large(const svm_trial *trial, const floats *x)
@@ -254,10 +251,14 @@ static uint32_t fit(const svm_trial *trial, const svm_scratch *scratch)
     };
     uint32_t unsolved = lanes_too_large(trial, m.x);
     for (size_t index = 0; index < machines; index++) {
-        start_machine(trial, svm_positive_class(set->classes, index), scratch->roles, &m);
+        memset(m.applied, 0, set->samples * sizeof(floats));
+        memset(m.system, 0, (m.width + 1) * m.width * sizeof(floats));
         floats w[SVM_KERNEL_WIDEST + 1];
         memset(w, 0, m.width * sizeof *w);
         for (size_t split = 0; split < trial->splits->count; split++) {
+            if (split == 0 || set->group_count > 0) { /* only groups make splits differ in size */
+                assign_roles(trial, split, svm_positive_class(set->classes, index), scratch->roles);
+            }
             unsolved |= fit_split(&m, trial->splits, split, w);
             memcpy((floats *)scratch->weights + (split * machines + index) * m.width, w,
                    m.width * sizeof *w);
@@ -302,13 +303,14 @@ static void test(const svm_trial *trial, const svm_scratch *scratch, float *loss
     float total_share = 0;
     for (size_t split = 0; split < splits->count; split++) {
         const floats *weights = (const floats *)scratch->weights + split * machines * width;
-        for (size_t i = splits->train_size; i < set->samples; i++) {
+        for (size_t i = splits->train_sizes[split]; i < set->samples; i++) {
             const uint32_t sample = splits_order(splits, split)[i];
             const uint32_t label = set->labels[sample];
             const verdict one = test_sample((const floats *)scratch->x + sample * width, width,
                                             weights, set->classes, label);
             /* With equal classes each share is exactly 1, so equal accuracies tie exactly. */
-            const float share = (float)splits->test_sizes[0] / (float)splits->test_sizes[label];
+            const float share =
+                (float)splits->wanted[0] / (float)splits_test_sizes(splits, split)[label];
             total.loss += share * one.loss;
             total.correct += share * one.correct;
             total_share += share;

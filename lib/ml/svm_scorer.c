@@ -128,10 +128,10 @@ static bioopt_status refit_lane(svm_scorer *scorer, const worker *self, const sv
         .sample_stride = (trial->features + 1) * lanes,
         .feature_stride = lanes,
         .set = trial->splits->set,
-        .chosen_count = trial->splits->train_size,
     };
     for (size_t split = 0; split < trial->splits->count; split++) {
         data.chosen = splits_order(trial->splits, split);
+        data.chosen_count = trial->splits->train_sizes[split];
         TRY(liblinear_fit(&scorer->careful, &data, trial->settings, tolerance,
                           self->exact_weights));
         for (size_t i = 0; i < weights; i++) {

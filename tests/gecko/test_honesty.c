@@ -157,6 +157,62 @@ static void depth_that_cannot_be_corrected_is_named(void **state)
     study_table_clear(&table);
 }
 
+/* Twenty patients of pure noise, each measured three times. */
+static study_table replicated_noise(uint64_t seed, bool grouped)
+{
+    study_table table = table_of_noise(500, 60, 2, seed);
+    for (size_t i = 0; i < table.samples; i++) {
+        const char patient[] = {(char)('a' + i % 20), '\0'};
+        assert_ok(
+            bioopt_sheet_set(table.labels, sample_name(i), "group", grouped ? patient : NULL));
+        for (size_t f = 0; i >= 20 && f < table.features; f++) {
+            table_row(&table, f)[i] = table_row(&table, f)[i % 20] + 0.1 * table_row(&table, f)[i];
+        }
+    }
+    return table;
+}
+
+static double mean_accuracy_on_replicates(bool grouped, const char *settings)
+{
+    enum { STUDIES = 12 };
+    double accuracy = 0;
+    for (uint64_t seed = 0; seed < STUDIES; seed++) {
+        study_table table = replicated_noise(seed, grouped);
+        bioopt_selection *selection = select_in_table(&table, settings);
+        assert_int_equal(report_says(selection, "Each of the 20 groups"), grouped);
+        accuracy += held_out_accuracy(selection) / STUDIES;
+        bioopt_selection_destroy(selection);
+        study_table_clear(&table);
+    }
+    return accuracy;
+}
+
+static void groups_keep_replicates_from_flattering(void **state)
+{
+    (void)state;
+    assert_between(mean_accuracy_on_replicates(false, "size=5 generations=5"), 0.9, 1);
+    assert_between(mean_accuracy_on_replicates(true, "size=5 generations=5"), 0.38, 0.62);
+    assert_between(mean_accuracy_on_replicates(true, "size=5 generations=5 test_fraction=0.4"),
+                   0.35, 0.65);
+}
+
+static void groups_that_cannot_work_are_refused(void **state)
+{
+    (void)state;
+    study_table table = replicated_noise(1, true);
+    bioopt_run *run = NULL;
+    assert_ok(bioopt_sheet_set(table.labels, "s1", "split", "test"));
+    assert_fails(bioopt_gecko_start(table.labels, table_matrix(&table), NULL, &run),
+                 BIOOPT_ERROR_INPUT, "'s1' and 's21' are of one group");
+    assert_ok(bioopt_sheet_set(table.labels, "s1", "split", NULL));
+    for (size_t i = 0; i < table.samples; i++) {
+        assert_ok(bioopt_sheet_set(table.labels, sample_name(i), "group", i % 2 ? "sick" : "well"));
+    }
+    assert_fails(bioopt_gecko_start(table.labels, table.matrix, NULL, &run), BIOOPT_ERROR_INPUT,
+                 "only one group");
+    study_table_clear(&table);
+}
+
 static size_t held_out_count(size_t samples, const char *settings, const char *words)
 {
     study_table table = table_of_noise(20, samples, 2, 1);
@@ -201,6 +257,8 @@ int main(void)
         cmocka_unit_test(the_estimate_matches_new_samples),
         cmocka_unit_test(the_interval_of_cross_validation_covers_chance),
         cmocka_unit_test(depth_that_cannot_be_corrected_is_named),
+        cmocka_unit_test(groups_keep_replicates_from_flattering),
+        cmocka_unit_test(groups_that_cannot_work_are_refused),
         cmocka_unit_test(each_method_holds_out_what_it_says),
         cmocka_unit_test(too_few_samples_are_said_to_be_so),
     };

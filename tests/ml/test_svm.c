@@ -27,12 +27,17 @@ typedef struct {
     size_t classes;
     svm_settings settings;
     bool unit_rows;
+    bool grouped;
 } shape;
 
 static const shape shapes[] = {
-    {33, 5, 2, {0.1, WEIGHT_OWN_CLASS}, false}, {200, 10, 4, {0.1, WEIGHT_OWN_CLASS}, false},
-    {120, 3, 7, {1, WEIGHT_OWN_CLASS}, false},  {12, 20, 2, {1, WEIGHT_OWN_CLASS}, false},
-    {90, 4, 3, {1, WEIGHT_ONE_VS_REST}, false}, {60, 1, 2, {10, WEIGHT_OWN_CLASS}, false},
+    {33, 5, 2, {0.1, WEIGHT_OWN_CLASS}, false, false},
+    {200, 10, 4, {0.1, WEIGHT_OWN_CLASS}, false, false},
+    {120, 3, 7, {1, WEIGHT_OWN_CLASS}, false, false},
+    {12, 20, 2, {1, WEIGHT_OWN_CLASS}, false, false},
+    {90, 4, 3, {1, WEIGHT_ONE_VS_REST}, false, false},
+    {60, 1, 2, {10, WEIGHT_OWN_CLASS}, false, false},
+    {70, 4, 3, {0.1, WEIGHT_OWN_CLASS}, false, true},
 };
 
 typedef struct {
@@ -67,10 +72,15 @@ static void problem_init(problem *self, shape of, feature_kind kind)
 {
     rng random = rng_stream(of.samples, kind);
     uint32_t labels[256] = {0};
+    uint32_t groups[256] = {0};
     for (size_t i = 0; i < of.samples; i++) {
         labels[i] = (uint32_t)(i % (of.classes + 1) % of.classes);
     }
     assert_ok(labelling_init(&self->set, labels, NULL, of.samples, of.classes));
+    for (uint32_t i = 0; i < of.samples; i++) {
+        groups[i] = (uint32_t)sqrt(3 * i);
+    }
+    assert_ok(of.grouped ? labelling_group(&self->set, groups, NULL, of.samples) : BIOOPT_OK);
     assert_ok(splits_init(&self->splits, &self->set, (split_rule){0.3, false, 1}, SPLITS));
     splits_draw(&self->splits, &random);
     assert_ok(ALLOC(self->table, CANDIDATES * of.samples));
@@ -131,7 +141,7 @@ static svm_data gather(const problem *self, size_t set, size_t split, float *val
                       1,
                       &self->set,
                       splits_order(&self->splits, split),
-                      self->splits.train_size};
+                      self->splits.train_sizes[split]};
 }
 
 static double decision(const svm_data *data, const double *weights, size_t machine, size_t sample)
@@ -309,7 +319,7 @@ static void scores_are_class_balanced_means_over_the_test_samples(void **state)
         }
         for (size_t i = data.chosen_count; i < self.set.samples; i++) {
             const size_t label = self.set.labels[data.chosen[i]];
-            const double share = 1.0 / (double)(SPLITS * classes * self.splits.test_sizes[label]);
+            const double share = 1.0 / (double)(SPLITS * classes * self.splits.wanted[label]);
             accuracy += share * (called(&data, weights, data.chosen[i]) == label);
             for (size_t c = 0; c < classes; c++) {
                 const double margin =
@@ -326,7 +336,7 @@ static void scores_are_class_balanced_means_over_the_test_samples(void **state)
 static void unit_rows_keep_only_the_ratios(void **state)
 {
     (void)state;
-    const shape of = {40, 3, 2, {1, WEIGHT_ONE_VS_REST}, true};
+    const shape of = {40, 3, 2, {1, WEIGHT_ONE_VS_REST}, true, false};
     problem plain;
     problem scaled;
     problem_init(&plain, of, SPARSE);
@@ -352,7 +362,8 @@ static void liblinear_serves_on_request_and_for_wide_sets(void **state)
     assert_near(self.scores[SETS - 1].loss, by_kernel.loss, 1e-3);
     problem_clear(&self);
 
-    problem_init(&self, (shape){30, SVM_KERNEL_WIDEST + 1, 2, {0.1, WEIGHT_OWN_CLASS}, false},
+    problem_init(&self,
+                 (shape){30, SVM_KERNEL_WIDEST + 1, 2, {0.1, WEIGHT_OWN_CLASS}, false, false},
                  SEPARABLE);
     assert_int_equal(score(&self, SOLVER_KERNEL, "", 1), SETS);
     assert_near(self.scores[0].accuracy, 1, 1e-6);

@@ -197,3 +197,17 @@ def test_a_frames_own_columns_give_classes_sizes_and_a_test_set():
         bo.gecko(frame, frame["status"])
     with pytest.raises(ValueError, match="is nan"):
         bo.Matrix(counts.convert_dtypes().shift())
+
+
+def test_groups_come_from_a_frame_or_are_remembered_by_a_matrix(study, cohort, bioopt, tmp_path):
+    values, labels = study
+    pairs = [row // 2 for row in range(40)]
+    assert bo.gecko(values.assign(group=pairs), labels, **QUICK).details["groups"] == 20
+    assert bo.gecko(values.assign(group=labels), "group", **QUICK).details["groups"] == 0
+
+    sheet, plain = bo.Sheet(), {sample: cohort.classes[sample] for sample in cohort.train}
+    for row, (sample, label) in enumerate(plain.items()):
+        sheet.add(sample, label, reads=cohort.file(sample), group=row // 2)
+    bo.count(sheet).save(tmp_path / "counts.kmx")
+    assert bo.gecko(tmp_path / "counts.kmx", plain, **QUICK).details["groups"] == len(plain) // 2
+    assert "\tgroup\t" in bioopt("dump", tmp_path / "counts.kmx", "--samples").stdout

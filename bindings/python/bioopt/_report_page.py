@@ -93,8 +93,10 @@ def _answer(result: Result) -> Markup:
             "Balanced accuracy is the share of each class called right, averaged over classes."
         )
         caveat = (
-            "It holds for independent samples like these: if one patient gave several, or batches "
-            "follow the classes, it is too high."
+            "Samples of one group were kept together. If batches follow the classes, it is too high."
+            if result.details["groups"]
+            else "It holds for independent samples like these: if one patient gave several, or "
+            "batches follow the classes, it is too high."
         )
         parts.append(tag("p", f"{meaning} {_method(result)} {caveat}"))
     return join(_verdict(result), *parts)

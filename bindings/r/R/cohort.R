@@ -49,7 +49,7 @@ label_sheet <- function(y, samples, by_name) {
 }
 
 # Columns of a data frame or of colData that describe a sample, as they would in a sheet.
-sheet_columns <- c("library_size", "split")
+sheet_columns <- c("group", "library_size", "split")
 
 labels_with_facts <- function(y, facts, samples, by_name) {
   if (length(facts) == 0) {
@@ -145,13 +145,13 @@ frame_cohort <- function(frame, y, features) {
 
 experiment_cohort <- function(x, y, assay) {
   columns <- SummarizedExperiment::colData(x)
+  facts <- as.list(columns)[names(columns) %in% setdiff(sheet_columns, if (is_string(y)) y)]
   if (is_string(y)) {
     y <- columns[[y]] %||%
       fail("input", "colData has no column ", y, "; it has ", toString(names(columns)))
   }
   values <- as_doubles(SummarizedExperiment::assay(x, assay))
   matrix <- .Call(C_matrix_create, values, FALSE, rownames(values), colnames(values))
-  facts <- as.list(columns)[names(columns) %in% sheet_columns]
   matrix_cohort(matrix, y, by_name = !is.null(colnames(values)), facts)
 }
 
