@@ -63,7 +63,7 @@ bioopt_status sequences_read(sequence_list *list, const char *path, size_t enoug
     stream *input = NULL;
     read_file *file = NULL;
     TRY(stream_open(source_file(path), &input));
-    TRY(reads_open(input, NULL, &file));
+    TRY(reads_open(input, (read_settings){0}, &file));
     read_batch batch = {0};
     const bioopt_status status = add_batches(list, file, stream_name(input), enough, &batch);
     read_batch_clear(&batch);

@@ -4,15 +4,6 @@
 
 #include <inttypes.h>
 
-bioopt_status matrix_kmer_spec(const bioopt_matrix *matrix, kmer_spec *kmers)
-{
-    int32_t k = 0;
-    int32_t stranded = 0;
-    TRY(bioopt_matrix_kmers(matrix, &k, &stranded));
-    *kmers = (kmer_spec){k, stranded != 0};
-    return BIOOPT_OK;
-}
-
 bioopt_status given_library_sizes(const bioopt_matrix *matrix, const bioopt_sheet *labels,
                                   double *sizes)
 {
@@ -70,6 +61,25 @@ static bioopt_status check_options(const cohort *data, const gecko_config *confi
     return BIOOPT_OK;
 }
 
+/* The result then records whether the reads were trimmed, whatever the default or the preset. */
+static bioopt_status settle_trimming(const cohort *data, const gecko_config *config)
+{
+    const char *origin = matrix_samples(data->matrix)->origin;
+    const trim_rules *done = &data->kmers.trim;
+    const trim_rules asked = trim_rules_adapt(&config->kmers.trim, config->trim_latitude, done);
+    if (trim_rules_equal(&asked, done)) {
+        const char *trimmed = done->enabled ? "true" : "false";
+        options_suggest(config->options, (option_suggestion){"trim", trimmed, trimmed});
+        return BIOOPT_OK;
+    }
+    return data->kmers.k == 0
+               ? FAIL(BIOOPT_ERROR_OPTION, "%s is a table, so it has no reads to trim", origin)
+               : FAIL(BIOOPT_ERROR_OPTION,
+                      "%s holds counts of reads that were %s, which options trim, adapters and "
+                      "trim_quality cannot change",
+                      origin, trim_describe(done).text);
+}
+
 static bioopt_status understand_table(cohort *data, value_kind stated)
 {
     TRY(ALLOC(data->summaries, data->samples));
@@ -106,8 +116,9 @@ bioopt_status cohort_init(cohort *data, const bioopt_matrix *matrix, const bioop
     data->matrix = matrix_retain(matrix);
     data->samples = matrix_samples(matrix)->names.count;
     data->kind = VALUES_COUNTS;
-    TRY(matrix_kmer_spec(matrix, &data->kmers));
+    data->kmers = *matrix_kmer_spec(matrix);
     TRY(check_options(data, config));
+    TRY(settle_trimming(data, config));
     TRY(ALLOC(data->column_of, study->samples.count));
     for (size_t i = 0; i < study->samples.count; i++) {
         data->column_of[i] =

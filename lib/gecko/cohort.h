@@ -41,5 +41,3 @@ CHECKED bioopt_status given_library_sizes(const bioopt_matrix *matrix, const bio
 /* Checks that a table can hold counts, and puts its totals in place of sizes that are 0. */
 CHECKED bioopt_status settle_library_sizes(const bioopt_matrix *matrix,
                                            const column_summary *summaries, double *sizes);
-
-CHECKED bioopt_status matrix_kmer_spec(const bioopt_matrix *matrix, kmer_spec *kmers);

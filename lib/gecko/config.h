@@ -58,6 +58,7 @@ typedef struct {
 
     breeding_config breeding;
     kmer_spec kmers;
+    trim_latitude trim_latitude;
     const char *reference;
     run_limits limits;
     size_t threads;

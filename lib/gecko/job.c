@@ -123,6 +123,7 @@ static bioopt_status start_counting(gecko_job *job)
     const count_config counting = {
         .kmers = config->kmers,
         .k_is_default = !options_given(config->options, "k"),
+        .trim_latitude = config->trim_latitude,
         .reference = config->reference,
         .filter = config->filter,
         .threads = config->threads,

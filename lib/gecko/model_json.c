@@ -15,7 +15,7 @@ static void put_values(json_writer *json, const bioopt_model *model)
         json_open_object(json, "kmers");
         json_put_int(json, "k", model->kmers.k);
         json_put_flag(json, "stranded", model->kmers.stranded);
-        json_put_flag(json, "trimmed", false);
+        trim_put_json(json, &model->kmers.trim);
         json_close(json);
     }
     if (model->table.features > 0) {
@@ -142,6 +142,21 @@ static value_kind get_value_kind(json_reader *json, const json_node *object, con
     return kind;
 }
 
+static void get_trimming(json_reader *json, const json_node *trim, trim_rules *rules)
+{
+    rules->enabled = true;
+    rules->quality = json_get_int(json, trim, "quality");
+    json_expect(json, rules->quality >= 0 && rules->quality <= TRIM_BEST_QUALITY, "quality",
+                "0 to 93");
+    const char *adapters[TRIM_MOST_ADAPTERS];
+    const size_t count = json_get_texts(json, trim, "adapters", adapters, LENGTH(adapters));
+    bool valid = json->status == BIOOPT_OK && count <= LENGTH(adapters);
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = adapters_add(&rules->adapters, adapters[i], strlen(adapters[i])) == BIOOPT_OK;
+    }
+    json_expect(json, valid, "adapters", "up to 8 sequences of 3 to 64 bases");
+}
+
 static void get_origin(json_reader *json, bioopt_model *model)
 {
     if (json_has(json->root, "kmers")) {
@@ -149,7 +164,9 @@ static void get_origin(json_reader *json, bioopt_model *model)
         model->kmers.k = json_get_int(json, kmers, "k");
         model->kmers.stranded = json_get_flag(json, kmers, "stranded");
         json_expect(json, model->kmers.k >= 1 && model->kmers.k <= KMER_MAX_K, "k", "1 to 64");
-        json_expect(json, !json_get_flag(json, kmers, "trimmed"), "trimmed", "false");
+        if (json_has(kmers, "trim")) {
+            get_trimming(json, json_get_object(json, kmers, "trim"), &model->kmers.trim);
+        }
     }
     if (json_has(json->root, "table")) {
         const json_node *table = json_get_object(json, json->root, "table");

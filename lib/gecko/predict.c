@@ -66,10 +66,17 @@ static const bioopt_sheet *samples_of(const predict_job *job)
 static bioopt_status check_counted_alike(const predict_job *job)
 {
     const kmer_spec ours = job->model->kmers;
-    kmer_spec theirs = {0};
-    TRY(matrix_kmer_spec(job->matrix, &theirs));
-    if (theirs.k == 0 || (theirs.k == ours.k && theirs.stranded == ours.stranded)) {
+    const kmer_spec theirs = *matrix_kmer_spec(job->matrix);
+    if (theirs.k == 0) {
         return BIOOPT_OK;
+    }
+    if (theirs.k == ours.k && theirs.stranded == ours.stranded) {
+        return trim_rules_equal(&theirs.trim, &ours.trim)
+                   ? BIOOPT_OK
+                   : FAIL(BIOOPT_ERROR_INPUT,
+                          "%s holds counts of reads that were %s, but the model's were %s",
+                          samples_of(job)->origin, trim_describe(&theirs.trim).text,
+                          trim_describe(&ours.trim).text);
     }
     if (ours.k == 0) {
         return FAIL(BIOOPT_ERROR_INPUT,

@@ -136,6 +136,20 @@ static bioopt_status warn_of_values(bioopt_selection *selection, const gecko_job
     return BIOOPT_OK;
 }
 
+static bioopt_status warn_of_adapters(bioopt_selection *selection, const gecko_job *job)
+{
+    size_t affected = 0;
+    for (size_t i = 0; i < job->study.samples.count; i++) {
+        affected += matrix_needs_trimming(job->data.matrix, job->data.column_of[i]);
+    }
+    return affected == 0 ? BIOOPT_OK
+                         : warn(selection,
+                                "In %zu of the %zu samples, many reads run into an adapter, so the "
+                                "signature may hold adapter or miss short RNAs. Count the reads "
+                                "with option trim.",
+                                affected, job->study.samples.count);
+}
+
 static bioopt_status warn_of_absent_samples(bioopt_selection *selection, const gecko_job *job)
 {
     const name_list *listed = &job->labels->names;
@@ -158,5 +172,6 @@ bioopt_status selection_add_warnings(bioopt_selection *selection, const gecko_jo
     TRY(warn_of_estimate(selection, &job->study));
     TRY(warn_of_confounding(selection, job));
     TRY(warn_of_values(selection, job));
+    TRY(warn_of_adapters(selection, job));
     return warn_of_absent_samples(selection, job);
 }

@@ -165,7 +165,7 @@ static bioopt_status use_reference(bam_parser *parser, const char *path)
     return ALLOC(parser->verified, (size_t)sam_hdr_nref(parser->header));
 }
 
-bioopt_status bam_open(stream *input, const char *reference, bam_parser **parser)
+bioopt_status bam_open(stream *input, read_settings settings, bam_parser **parser)
 {
     TRY(ALLOC(*parser, 1));
     bam_parser *self = *parser;
@@ -189,13 +189,14 @@ bioopt_status bam_open(stream *input, const char *reference, bam_parser **parser
     if (!self->is_cram) {
         return BIOOPT_OK;
     }
-    if (hts_set_opt(self->file, CRAM_OPT_REQUIRED_FIELDS,
-                    SAM_QNAME | SAM_FLAG | SAM_RNAME | SAM_SEQ) != 0 ||
+    const int fields =
+        SAM_QNAME | SAM_FLAG | SAM_RNAME | SAM_SEQ | (settings.qualities ? SAM_QUAL : 0);
+    if (hts_set_opt(self->file, CRAM_OPT_REQUIRED_FIELDS, fields) != 0 ||
         hts_set_opt(self->file, CRAM_OPT_DECODE_MD, 0) != 0) {
         return explain_failure(self);
     }
     TRY(forbid_lookups(self));
-    return reference ? use_reference(self, reference) : BIOOPT_OK;
+    return settings.reference ? use_reference(self, settings.reference) : BIOOPT_OK;
 }
 
 void bam_close(bam_parser *parser)
@@ -298,7 +299,24 @@ static bioopt_status append_as_sequenced(const bam1_t *record, bioopt_buffer *ba
     return BIOOPT_OK;
 }
 
-bioopt_status bam_next(bam_parser *parser, bioopt_buffer *bases, read_facts *facts)
+/* A record without qualities has 255 for each, which becomes the best that FASTQ can spell. */
+static void append_qualities(const bam1_t *record, bioopt_buffer *qualities)
+{
+    const size_t length = (size_t)record->core.l_qseq;
+    const uint8_t *scores = bam_get_qual(record);
+    const bool reversed = bam_is_rev(record);
+    char *room = buffer_reserve(qualities, length);
+    if (!room) {
+        return;
+    }
+    for (size_t i = 0; i < length; i++) {
+        room[reversed ? length - 1 - i : i] = (char)MIN('!' + scores[i], '~');
+    }
+    buffer_commit(qualities, length);
+}
+
+bioopt_status bam_next(bam_parser *parser, bioopt_buffer *bases, bioopt_buffer *qualities,
+                       read_facts *facts)
 {
     const bam1_core_t *core = &parser->record->core;
     do {
@@ -312,5 +330,8 @@ bioopt_status bam_next(bam_parser *parser, bioopt_buffer *bases, read_facts *fac
     *facts = (read_facts){.found = true,
                           .name = bam_get_qname(parser->record),
                           .second_mate = (core->flag & (BAM_FREAD1 | BAM_FREAD2)) == BAM_FREAD2};
+    if (qualities) {
+        append_qualities(parser->record, qualities);
+    }
     return append_as_sequenced(parser->record, bases);
 }

@@ -130,7 +130,7 @@ static bioopt_status refuse_truncated(const fastx_parser *parser)
                      parser->name.bytes);
 }
 
-static bioopt_status skip_qualities(fastx_parser *parser, size_t bases)
+static bioopt_status read_qualities(fastx_parser *parser, size_t bases, bioopt_buffer *qualities)
 {
     for (size_t count = 0; count < bases;) {
         text_line line;
@@ -149,6 +149,9 @@ static bioopt_status skip_qualities(fastx_parser *parser, size_t bases)
         if (overshoots) {
             return MALFORMED(parser, "'%.100s' has %zu bases but %zu qualities", parser->name.bytes,
                              bases, count);
+        }
+        if (qualities) {
+            buffer_append(qualities, line.text, line.length);
         }
     }
     return BIOOPT_OK;
@@ -217,7 +220,8 @@ static bioopt_status find_header(fastx_parser *parser)
     return BIOOPT_OK;
 }
 
-bioopt_status fastx_next(fastx_parser *parser, bioopt_buffer *bases, read_facts *facts)
+bioopt_status fastx_next(fastx_parser *parser, bioopt_buffer *bases, bioopt_buffer *qualities,
+                         read_facts *facts)
 {
     if (!parser->header.text) {
         return BIOOPT_OK;
@@ -230,7 +234,7 @@ bioopt_status fastx_next(fastx_parser *parser, bioopt_buffer *bases, read_facts 
     text_line plus;
     TRY(read_bases(parser, '+', bases, &plus));
     TRY(check_plus_line(parser, plus));
-    TRY(skip_qualities(parser, bases->size - start));
+    TRY(read_qualities(parser, bases->size - start, qualities));
     return find_header(parser);
 }
 

@@ -1,7 +1,9 @@
-/* The two parsers behind reads.h. Each appends one read at a time to a batch's bases. */
+/* The two parsers behind reads.h. Each appends one read at a time to a batch's bases and, unless
+ * `qualities` is NULL, to its qualities. */
 #pragma once
 
 #include "io/lines.h"
+#include "io/reads.h"
 
 typedef struct {
     bool found;       /* false at the end of the file */
@@ -19,7 +21,8 @@ typedef struct {
 
 /* `input` is borrowed. */
 CHECKED bioopt_status fastx_open(fastx_parser *parser, stream *input);
-CHECKED bioopt_status fastx_next(fastx_parser *parser, bioopt_buffer *bases, read_facts *facts);
+CHECKED bioopt_status fastx_next(fastx_parser *parser, bioopt_buffer *bases,
+                                 bioopt_buffer *qualities, read_facts *facts);
 void fastx_clear(fastx_parser *parser);
 
 /* SAM, BAM and CRAM. */
@@ -29,6 +32,7 @@ typedef struct bam_parser bam_parser;
 bool bam_recognises(const char *bytes, size_t size);
 
 /* `input` is borrowed. Close the parser even if this fails. */
-CHECKED bioopt_status bam_open(stream *input, const char *reference, bam_parser **parser);
-CHECKED bioopt_status bam_next(bam_parser *parser, bioopt_buffer *bases, read_facts *facts);
+CHECKED bioopt_status bam_open(stream *input, read_settings settings, bam_parser **parser);
+CHECKED bioopt_status bam_next(bam_parser *parser, bioopt_buffer *bases, bioopt_buffer *qualities,
+                               read_facts *facts);
 void bam_close(bam_parser *parser);

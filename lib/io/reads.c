@@ -7,33 +7,37 @@ struct read_file {
     stream *input;
     bam_parser *bam; /* NULL for FASTA and FASTQ */
     fastx_parser fastx;
+    bool gives_qualities;
     char *first_name;
 };
 
 void read_batch_clear(read_batch *batch)
 {
     buffer_clear(&batch->bases);
+    buffer_clear(&batch->qualities);
     memory_free(batch->reads);
     *batch = (read_batch){0};
 }
 
-static bioopt_status start(read_file *file, const char *reference)
+static bioopt_status start(read_file *file, read_settings settings)
 {
     const char *head = NULL;
     size_t size = 0;
     TRY(stream_peek(file->input, &head, &size));
-    return bam_recognises(head, size) ? bam_open(file->input, reference, &file->bam)
-                                      : fastx_open(&file->fastx, file->input);
+    TRY(bam_recognises(head, size) ? bam_open(file->input, settings, &file->bam)
+                                   : fastx_open(&file->fastx, file->input));
+    file->gives_qualities = settings.qualities && file->fastx.marker != '>';
+    return BIOOPT_OK;
 }
 
-bioopt_status reads_open(stream *input, const char *reference, read_file **file)
+bioopt_status reads_open(stream *input, read_settings settings, read_file **file)
 {
     if (ALLOC(*file, 1) != BIOOPT_OK) {
         stream_close(input);
         return BIOOPT_ERROR_MEMORY;
     }
     (*file)->input = input;
-    const bioopt_status status = start(*file, reference);
+    const bioopt_status status = start(*file, settings);
     if (status != BIOOPT_OK) {
         reads_close(*file);
         *file = NULL;
@@ -64,13 +68,15 @@ static bioopt_status end_read(read_batch *batch, size_t start, bool second_mate)
 
 bioopt_status reads_next(read_file *file, size_t bases, read_batch *batch)
 {
+    bioopt_buffer *qualities = file->gives_qualities ? &batch->qualities : NULL;
     buffer_rewind(&batch->bases);
+    buffer_rewind(&batch->qualities);
     batch->count = 0;
     do {
         const size_t start = batch->bases.size;
         read_facts facts = {0};
-        TRY(file->bam ? bam_next(file->bam, &batch->bases, &facts)
-                      : fastx_next(&file->fastx, &batch->bases, &facts));
+        TRY(file->bam ? bam_next(file->bam, &batch->bases, qualities, &facts)
+                      : fastx_next(&file->fastx, &batch->bases, qualities, &facts));
         if (!facts.found) {
             break;
         }
@@ -78,8 +84,11 @@ bioopt_status reads_next(read_file *file, size_t bases, read_batch *batch)
             TRY(COPY_STRING(file->first_name, facts.name));
         }
         TRY(end_read(batch, start, facts.second_mate));
+        if (qualities) {
+            buffer_append(qualities, "\n", 1);
+        }
     } while (batch->bases.size < bases);
-    return BIOOPT_OK;
+    return buffer_status(&batch->qualities);
 }
 
 uint64_t reads_position(const read_file *file)

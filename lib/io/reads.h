@@ -16,6 +16,8 @@ typedef struct {
     /* The reads as they were sequenced and spelt (any letter case, U or T), each followed by one
      * '\n', so that a k-mer scan can run over all of them at once. */
     bioopt_buffer bases;
+    /* Laid out like the bases, as FASTQ spells them. Empty for FASTA, and unless asked for. */
+    bioopt_buffer qualities;
     read_span *reads;
     size_t count;
     size_t capacity;
@@ -25,9 +27,13 @@ void read_batch_clear(read_batch *batch);
 
 typedef struct read_file read_file;
 
-/* Takes over `input`, which may have been peeked at but not read, even on failure. `reference` is
- * the FASTA file that a CRAM file needs, or NULL. */
-CHECKED bioopt_status reads_open(stream *input, const char *reference, read_file **file);
+typedef struct {
+    const char *reference; /* the FASTA file that a CRAM file needs, or NULL */
+    bool qualities;        /* whether batches are to have them */
+} read_settings;
+
+/* Takes over `input`, which may have been peeked at but not read, even on failure. */
+CHECKED bioopt_status reads_open(stream *input, read_settings settings, read_file **file);
 void reads_close(read_file *file);
 
 /* Replaces the batch's content with the next whole reads, about `bases` bases of them. The batch is

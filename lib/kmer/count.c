@@ -37,8 +37,8 @@ static const option_spec filter_specs[] = {
 };
 static const option_group filter_options = {filter_specs, LENGTH(filter_specs)};
 
-static const option_group *const count_groups[] = {&kmer_options, &filter_options,
-                                                   &reference_options, &thread_options, NULL};
+static const option_group *const count_groups[] = {
+    &kmer_options, &trim_options, &filter_options, &reference_options, &thread_options, NULL};
 
 typedef struct {
     count_plan plan;
@@ -241,6 +241,7 @@ static bioopt_status start_with(const bioopt_sheet *sheet, const bioopt_options 
 {
     count_config config = {.k_is_default = !options_given(options, "k")};
     TRY(options_read(options, &kmer_options, &config.kmers));
+    TRY(trim_read_options(options, &config.kmers.trim, &config.trim_latitude));
     TRY(options_read(options, &filter_options, &config.filter));
     TRY(options_read(options, &reference_options, &config.reference));
     TRY(parallel_threads(options, &config.threads));

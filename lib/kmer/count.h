@@ -7,7 +7,7 @@
 
 #include <bioopt/count.h>
 
-/* The options `k` and `stranded`, which fill a kmer_spec. */
+/* The options `k` and `stranded`, which fill a kmer_spec but for its trimming. */
 extern const option_group kmer_options;
 
 /* The option `reference`, which fills a const char *. */
@@ -16,6 +16,7 @@ extern const option_group reference_options;
 typedef struct {
     kmer_spec kmers;
     bool k_is_default; /* so that files of counts may bring their own k */
+    trim_latitude trim_latitude;
     const char *reference;
     count_filter filter;
     size_t threads;

@@ -134,9 +134,7 @@ static sample_totals sum_totals(const bioopt_matrix *matrix)
 {
     sample_totals sum = {0};
     for (size_t s = 0; matrix->totals && s < matrix_width(matrix); s++) {
-        sum.reads += matrix->totals[s].reads;
-        sum.bases += matrix->totals[s].bases;
-        sum.kmers += matrix->totals[s].kmers;
+        totals_add(&sum, matrix->totals[s]);
     }
     return sum;
 }
@@ -144,6 +142,26 @@ static sample_totals sum_totals(const bioopt_matrix *matrix)
 static const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+/* Of samples that were not trimmed, only those with much to trim are listed. */
+static void describe_trimming(const bioopt_matrix *matrix, bioopt_buffer *text)
+{
+    const trim_rules *rules = &matrix->spec.trim;
+    bool introduced = false;
+    for (size_t s = 0; s < matrix_width(matrix); s++) {
+        const sample_totals totals = matrix->totals[s];
+        if (rules->enabled ? totals.reads == 0 : !matrix_needs_trimming(matrix, s)) {
+            continue;
+        }
+        if (!introduced) {
+            buffer_printf(text, "Reads were %s\n", trim_describe(rules).text);
+            introduced = true;
+        }
+        buffer_printf(text, "  %s: %.1f%% with an adapter, %.1f%% shorter than k\n",
+                      names_at(&matrix->table.samples->names, s), 100 * adapter_share(totals),
+                      100 * short_share(totals));
+    }
 }
 
 static void describe_as_text(const bioopt_matrix *matrix, bioopt_buffer *text)
@@ -172,6 +190,7 @@ static void describe_as_text(const bioopt_matrix *matrix, bioopt_buffer *text)
             filter.min_count, plural((uint64_t)filter.min_count), filter.min_samples,
             plural((uint64_t)filter.min_samples));
     }
+    describe_trimming(matrix, text);
 }
 
 static void put_totals(json_writer *json, sample_totals totals)
@@ -179,6 +198,8 @@ static void put_totals(json_writer *json, sample_totals totals)
     json_put_count(json, "reads", totals.reads);
     json_put_count(json, "bases", totals.bases);
     json_put_count(json, "library_size", totals.kmers);
+    json_put_real(json, "adapter_share", adapter_share(totals));
+    json_put_real(json, "short_share", short_share(totals));
 }
 
 static bioopt_status describe_as_json(const bioopt_matrix *matrix, bioopt_buffer *text)
@@ -188,6 +209,7 @@ static bioopt_status describe_as_json(const bioopt_matrix *matrix, bioopt_buffer
     json_put_text(&json, "version", bioopt_version());
     json_put_int(&json, "k", matrix->spec.k);
     json_put_flag(&json, "stranded", matrix->spec.stranded);
+    trim_put_json(&json, &matrix->spec.trim);
     json_put_int(&json, "min_count", matrix->filter.min_count);
     json_put_int(&json, "min_samples", matrix->filter.min_samples);
     json_put_count(&json, "samples", matrix_width(matrix));
@@ -215,6 +237,14 @@ static bool has_splits(const bioopt_sheet *sheet)
     return any;
 }
 
+static void put_share(bioopt_buffer *text, double share)
+{
+    buffer_puts(text, "\t");
+    if (!isnan(share)) {
+        buffer_printf(text, "%.4g", share);
+    }
+}
+
 /* The number of reads is `read_count`, because a sheet's column `reads` holds paths. */
 static void describe_as_sheet(const bioopt_matrix *matrix, bioopt_buffer *text)
 {
@@ -223,7 +253,8 @@ static void describe_as_sheet(const bioopt_matrix *matrix, bioopt_buffer *text)
     const bioopt_sheet *sheet = matrix->table.samples;
     const bool splits = has_splits(sheet);
     buffer_printf(text, "sample\tclass%s%s\n",
-                  matrix->totals ? "\tlibrary_size\tread_count\tbases" : "",
+                  matrix->totals ? "\tlibrary_size\tread_count\tbases\tadapter_share\tshort_share"
+                                 : "",
                   splits ? "\tsplit" : "");
     for (size_t s = 0; s < sheet->names.count; s++) {
         const sheet_sample *sample = &sheet->samples[s];
@@ -233,6 +264,8 @@ static void describe_as_sheet(const bioopt_matrix *matrix, bioopt_buffer *text)
         if (matrix->totals) {
             buffer_printf(text, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64, matrix->totals[s].kmers,
                           matrix->totals[s].reads, matrix->totals[s].bases);
+            put_share(text, adapter_share(matrix->totals[s]));
+            put_share(text, short_share(matrix->totals[s]));
         }
         buffer_printf(text, "%s\n", splits ? split_cells[sample->split] : "");
     }

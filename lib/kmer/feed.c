@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BATCH_BASES = 1 << 18 };
+enum { BATCH_BASES = 1 << 18, PROBED_READS = 1000, PROBED_BASES = 500 };
 
 bioopt_status sample_add_part(sample_counts *counts, kmer_store **part)
 {
@@ -96,14 +96,11 @@ static bioopt_status copy_selected(const kmer_store *from, const kmer_selection 
 
 static bioopt_status take_count_file(sample_feed *feed, bioopt_matrix *file)
 {
-    sample_totals *totals = &feed->counts->totals;
     kmer_store *part = NULL;
     TRY(format_read(feed->input, file));
     TRY(check_count_file(feed, file));
     TRY(sample_add_part(feed->counts, &part));
-    totals->reads += file->totals[0].reads;
-    totals->bases += file->totals[0].bases;
-    totals->kmers += file->totals[0].kmers;
+    totals_add(&feed->counts->totals, file->totals[0]);
     close_file(feed);
     return feed->plan->only.keys ? copy_selected(&file->store, &feed->plan->only, part)
                                  : store_append(part, &file->store);
@@ -151,7 +148,7 @@ static bioopt_status open_next_file(sample_feed *feed)
         feed->input = NULL;
         feed->mate = file->mate;
         feed->at_first_read = true;
-        return reads_open(input, plan->reference, &feed->reads);
+        return plan_open_reads(plan, input, &feed->reads);
     }
     return BIOOPT_OK;
 }
@@ -195,6 +192,19 @@ static bioopt_status find_mate(sample_feed *feed, const read_batch *first_reads)
     return sheet_blame(feed->plan->sheet, feed->sample, BIOOPT_ERROR_INPUT);
 }
 
+/* Of reads that are not trimmed, the first few tell whether they should have been. */
+static void probe_for_adapters(sample_feed *feed, const read_batch *batch)
+{
+    sample_totals *totals = &feed->counts->totals;
+    for (size_t i = 0; i < batch->count && feed->probed_reads < PROBED_READS; i++) {
+        const read_span read = batch->reads[i];
+        feed->probed_reads++;
+        totals->searched_reads++;
+        totals->adapter_reads += trimmer_finds_adapter(
+            &feed->plan->trimmer, batch->bases.bytes + read.start, MIN(read.length, PROBED_BASES));
+    }
+}
+
 static bioopt_status read_reads(sample_feed *feed, read_batch *batch)
 {
     TRY(reads_next(feed->reads, BATCH_BASES, batch));
@@ -213,7 +223,11 @@ static bioopt_status read_reads(sample_feed *feed, read_batch *batch)
         }
     }
     feed->counts->totals.reads += batch->count;
-    census_add(&feed->lengths, batch);
+    if (feed->plan->spec.trim.enabled) {
+        feed->counts->totals.searched_reads += batch->count;
+    } else {
+        probe_for_adapters(feed, batch);
+    }
     return BIOOPT_OK;
 }
 
@@ -240,11 +254,14 @@ bioopt_status feed_next(sample_feed *feed, read_batch *batch)
     return status;
 }
 
-bioopt_status feed_conclude(sample_feed *feed)
+bioopt_status feed_conclude(sample_feed *feed, const read_findings *found)
 {
     const count_plan *plan = feed->plan;
     sample_totals *totals = &feed->counts->totals;
-    TRY(plan_check_lengths(plan, feed->sample, &feed->lengths));
+    totals->kmers += found->kmers;
+    totals->adapter_reads += found->adapter_reads;
+    totals->short_reads += census_shorter(&found->lengths, plan->spec.k);
+    TRY(plan_check_lengths(plan, feed->sample, &found->lengths));
     if (totals->kmers == 0) {
         error_set("it has no k-mers: %s",
                   totals->reads == 0 ? "its files hold no reads"

@@ -32,7 +32,7 @@ typedef struct {
     name_list first_names; /* of the files that may be first mates */
     const char **unpaired; /* for each of those names, its file if that still lacks a second */
     uint64_t closed_bytes;
-    length_census lengths;
+    size_t probed_reads;
 } sample_feed;
 
 /* A feed that is zeroed or cleared is ready to begin. */
@@ -47,5 +47,12 @@ CHECKED bioopt_status feed_next(sample_feed *feed, read_batch *batch);
 /* How many bytes of the sample's files have been used. */
 uint64_t feed_position(const sample_feed *feed);
 
-/* Checks the sample as a whole, once its k-mers have been added to its totals. */
-CHECKED bioopt_status feed_conclude(sample_feed *feed);
+/* What was found in the batches that a feed handed on. */
+typedef struct {
+    uint64_t kmers;
+    uint64_t adapter_reads; /* that were trimmed */
+    length_census lengths;
+} read_findings;
+
+/* Completes the sample's totals, and checks it as a whole. */
+CHECKED bioopt_status feed_conclude(sample_feed *feed, const read_findings *found);

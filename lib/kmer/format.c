@@ -22,15 +22,6 @@ bool format_recognise(const char *start, size_t size)
     return size >= sizeof magic && memcmp(start, magic, sizeof magic) == 0;
 }
 
-void format_peek(const char *start, size_t size, kmer_spec *spec)
-{
-    const uint8_t *bytes = (const uint8_t *)start;
-    if (size >= HEADER_START + 2 && bytes[sizeof magic] == VERSION && bytes[HEADER_START] >= 1 &&
-        bytes[HEADER_START] <= KMER_MAX_K) {
-        *spec = (kmer_spec){bytes[HEADER_START], bytes[HEADER_START + 1] != 0};
-    }
-}
-
 static void put_number(bioopt_buffer *out, uint64_t value, size_t size)
 {
     const uint64_t little = htole64(value);
@@ -49,11 +40,24 @@ static void put_frame(bioopt_buffer *out, const void *bytes, size_t size)
     put_number(out, checksum_update(0, bytes, size), 4);
 }
 
+static void put_spec(bioopt_buffer *out, const kmer_spec *spec)
+{
+    put_number(out, (uint64_t)spec->k, 1);
+    put_number(out, spec->stranded, 1);
+    put_number(out, spec->trim.enabled, 1);
+    if (spec->trim.enabled) {
+        put_number(out, (uint64_t)spec->trim.quality, 1);
+        put_number(out, spec->trim.adapters.count, 1);
+        for (size_t i = 0; i < spec->trim.adapters.count; i++) {
+            put_text(out, spec->trim.adapters.bases[i]);
+        }
+    }
+}
+
 static void put_header(bioopt_buffer *out, const bioopt_matrix *matrix)
 {
     const bioopt_sheet *sheet = matrix->table.samples;
-    put_number(out, (uint64_t)matrix->spec.k, 1);
-    put_number(out, matrix->spec.stranded, 1);
+    put_spec(out, &matrix->spec);
     put_number(out, (uint64_t)matrix->filter.min_count, 8);
     put_number(out, (uint64_t)matrix->filter.min_samples, 8);
     put_number(out, sheet->names.count, 4);
@@ -65,6 +69,9 @@ static void put_header(bioopt_buffer *out, const bioopt_matrix *matrix)
         put_number(out, matrix->totals[s].reads, 8);
         put_number(out, matrix->totals[s].bases, 8);
         put_number(out, matrix->totals[s].kmers, 8);
+        put_number(out, matrix->totals[s].short_reads, 8);
+        put_number(out, matrix->totals[s].searched_reads, 8);
+        put_number(out, matrix->totals[s].adapter_reads, 8);
     }
 }
 
@@ -207,6 +214,40 @@ static const char *take_text(frame_reader *reader)
     return text;
 }
 
+/* False if it is malformed. */
+static bool take_spec(frame_reader *reader, kmer_spec *spec)
+{
+    *spec = (kmer_spec){.k = (int64_t)take_number(reader, 1)};
+    spec->stranded = take_number(reader, 1) != 0;
+    spec->trim.enabled = take_number(reader, 1) != 0;
+    if (spec->trim.enabled) {
+        spec->trim.quality = (int64_t)take_number(reader, 1);
+        for (uint64_t left = take_number(reader, 1); left > 0; left--) {
+            const char *bases = take_text(reader);
+            if (adapters_add(&spec->trim.adapters, bases, strlen(bases)) != BIOOPT_OK) {
+                return false;
+            }
+        }
+    }
+    return spec->k >= 1 && spec->k <= KMER_MAX_K && spec->trim.quality <= TRIM_BEST_QUALITY &&
+           reader->taken <= reader->frame.size;
+}
+
+void format_peek(const char *start, size_t size, kmer_spec *spec)
+{
+    if (size <= HEADER_START || start[sizeof magic] != VERSION) {
+        return;
+    }
+    char header[sizeof(kmer_spec) + 1] = {0}; /* a spec is smaller in a file than in memory */
+    frame_reader reader = {
+        .frame = {.bytes = header, .size = MIN(size - HEADER_START, sizeof header - 1)}};
+    memcpy(header, start + HEADER_START, reader.frame.size);
+    kmer_spec found;
+    if (take_spec(&reader, &found)) {
+        *spec = found;
+    }
+}
+
 static bioopt_status take_sample(frame_reader *reader, bioopt_matrix *matrix)
 {
     const char *name = take_text(reader);
@@ -216,6 +257,9 @@ static bioopt_status take_sample(frame_reader *reader, bioopt_matrix *matrix)
     totals.reads = take_number(reader, 8);
     totals.bases = take_number(reader, 8);
     totals.kmers = take_number(reader, 8);
+    totals.short_reads = take_number(reader, 8);
+    totals.searched_reads = take_number(reader, 8);
+    totals.adapter_reads = take_number(reader, 8);
     if (split > SPLIT_TEST || totals.kmers == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "a sample is malformed");
     }
@@ -226,13 +270,11 @@ static bioopt_status take_sample(frame_reader *reader, bioopt_matrix *matrix)
 
 static bioopt_status take_header(frame_reader *reader, bioopt_matrix *matrix)
 {
-    matrix->spec.k = (int64_t)take_number(reader, 1);
-    matrix->spec.stranded = take_number(reader, 1) != 0;
+    const bool has_spec = take_spec(reader, &matrix->spec);
     matrix->filter.min_count = (int64_t)take_number(reader, 8);
     matrix->filter.min_samples = (int64_t)take_number(reader, 8);
     const size_t samples = take_number(reader, 4);
-    if (matrix->spec.k >= 1 && matrix->spec.k <= KMER_MAX_K && samples > 0 &&
-        samples <= reader->frame.size / SMALLEST_SAMPLE_SIZE) {
+    if (has_spec && samples > 0 && samples <= reader->frame.size / SMALLEST_SAMPLE_SIZE) {
         matrix->store.columns = samples;
         TRY(matrix_begin(matrix, stream_name(reader->input)));
         TRY(ALLOC(matrix->totals, samples));

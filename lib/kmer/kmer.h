@@ -2,9 +2,7 @@
  * numerical order is alphabetical order. */
 #pragma once
 
-#include "core/error.h"
-
-#include <stdbool.h>
+#include "kmer/trim_rules.h"
 
 enum { KMER_MAX_K = 64 };
 
@@ -16,6 +14,7 @@ __extension__ typedef unsigned __int128 kmer;
 typedef struct {
     int64_t k;
     bool stranded;
+    trim_rules trim;
 } kmer_spec;
 
 /* For each byte, KMER_IS_BASE plus its two bits if it is a base, and otherwise 0. */

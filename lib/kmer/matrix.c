@@ -237,6 +237,18 @@ bioopt_status bioopt_matrix_sheet(const bioopt_matrix *matrix, bioopt_sheet **sh
     return sheet_copy(matrix->table.samples, sheet);
 }
 
+const kmer_spec *matrix_kmer_spec(const bioopt_matrix *matrix)
+{
+    return &matrix->spec;
+}
+
+bool matrix_needs_trimming(const bioopt_matrix *matrix, size_t sample)
+{
+    const double many = 0.2;
+    return matrix->totals && !matrix->spec.trim.enabled &&
+           adapter_share(matrix->totals[sample]) >= many;
+}
+
 const name_list *matrix_table_features(const bioopt_matrix *matrix)
 {
     return matrix->spec.k > 0 ? NULL : &matrix->table.features;

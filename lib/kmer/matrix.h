@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/sheet.h"
+#include "kmer/kmer.h"
 
 #include <bioopt/matrix.h>
 
@@ -11,6 +12,12 @@ bioopt_matrix *matrix_retain(const bioopt_matrix *matrix);
 /* The samples in column order, with any class, split and library size that the matrix records. A
  * k-mer matrix always has library sizes. The sheet's origin is what messages call the matrix. */
 const bioopt_sheet *matrix_samples(const bioopt_matrix *matrix);
+
+/* How the k-mers were counted. k is 0 for a table. */
+const kmer_spec *matrix_kmer_spec(const bioopt_matrix *matrix);
+
+/* Whether a sample was counted untrimmed, although many of its reads have a common adapter. */
+bool matrix_needs_trimming(const bioopt_matrix *matrix, size_t sample);
 
 /* A table's feature names in row order; NULL for a k-mer matrix. */
 const name_list *matrix_table_features(const bioopt_matrix *matrix);

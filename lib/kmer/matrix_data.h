@@ -7,11 +7,38 @@
 #include "kmer/selection.h"
 #include "kmer/store.h"
 
+#include <math.h>
+
 typedef struct {
     uint64_t reads;
-    uint64_t bases;
-    uint64_t kmers; /* the library size */
+    uint64_t bases;       /* before any trimming */
+    uint64_t kmers;       /* the library size */
+    uint64_t short_reads; /* shorter than k, after any trimming */
+    uint64_t
+        searched_reads;     /* for adapters: all if they are trimmed, and otherwise the first few */
+    uint64_t adapter_reads; /* among those */
 } sample_totals;
+
+static inline void totals_add(sample_totals *sum, sample_totals part)
+{
+    sum->reads += part.reads;
+    sum->bases += part.bases;
+    sum->kmers += part.kmers;
+    sum->short_reads += part.short_reads;
+    sum->searched_reads += part.searched_reads;
+    sum->adapter_reads += part.adapter_reads;
+}
+
+static inline double adapter_share(sample_totals totals)
+{
+    return totals.searched_reads > 0 ? (double)totals.adapter_reads / (double)totals.searched_reads
+                                     : NAN;
+}
+
+static inline double short_share(sample_totals totals)
+{
+    return totals.reads > 0 ? (double)totals.short_reads / (double)totals.reads : NAN;
+}
 
 struct bioopt_matrix {
     owners owners;

@@ -24,32 +24,37 @@ void census_add(length_census *census, const read_batch *batch)
     }
 }
 
-static double share_shorter(const length_census *census, int64_t k)
+uint64_t census_shorter(const length_census *census, int64_t length)
 {
     uint64_t shorter = 0;
-    uint64_t all = 0;
-    for (int64_t length = 0; length <= KMER_MAX_K; length++) {
-        shorter += length < k ? census->reads[length] : 0;
-        all += census->reads[length];
+    for (int64_t i = 0; i < length; i++) {
+        shorter += census->reads[i];
     }
-    return all == 0 ? 0 : (double)shorter / (double)all;
+    return shorter;
+}
+
+static double share_shorter(const length_census *census, int64_t k)
+{
+    const uint64_t all = census_shorter(census, KMER_MAX_K + 1);
+    return all == 0 ? 0 : (double)census_shorter(census, k) / (double)all;
 }
 
 /* Suggests the largest k that nine in ten of the reads reach, leaving out empty ones. */
 static bioopt_status refuse_short_reads(const count_plan *plan, size_t sample,
                                         const length_census *census)
 {
+    const char *when = plan->spec.trim.enabled ? " once trimmed" : "";
     const double empty = share_shorter(census, 1);
     int64_t suggested = plan->spec.k - 1;
     while (suggested > 1 && share_shorter(census, suggested) - empty > 0.1 * (1 - empty)) {
         suggested--;
     }
     if (empty > most_reads) {
-        error_set("most of its reads are empty");
+        error_set("most of its reads are empty%s", when);
     } else {
         error_set("%.0f%% of its reads are shorter than k=%" PRId64
-                  ", and so have no k-mers; use k=%" PRId64 " or less",
-                  100 * share_shorter(census, plan->spec.k), plan->spec.k, suggested);
+                  "%s, and so have no k-mers; use k=%" PRId64 " or less",
+                  100 * share_shorter(census, plan->spec.k), plan->spec.k, when, suggested);
     }
     return sheet_blame(plan->sheet, sample, BIOOPT_ERROR_INPUT);
 }
@@ -82,11 +87,25 @@ static bioopt_status recognise(stream *input, file_kind *kind, kmer_spec *spec)
     return BIOOPT_OK;
 }
 
+static bioopt_status check_trimmed_alike(const count_plan *plan, size_t sample, const char *name,
+                                         const trim_rules *rules)
+{
+    if (trim_rules_equal(rules, &plan->spec.trim)) {
+        return BIOOPT_OK;
+    }
+    error_set("%s holds counts of reads that were %s, but they must be %s; give the reads, or "
+              "count them again",
+              name, trim_describe(rules).text, trim_describe(&plan->spec.trim).text);
+    return sheet_blame(plan->sheet, sample, BIOOPT_ERROR_INPUT);
+}
+
+/* Text does not say how its reads were trimmed. */
 static bioopt_status check_alike(const count_plan *plan, size_t sample, const char *name,
-                                 kmer_spec spec)
+                                 file_kind kind, kmer_spec spec)
 {
     if (spec.k == plan->spec.k && spec.stranded == plan->spec.stranded) {
-        return BIOOPT_OK;
+        return kind == FILE_OF_BINARY_COUNTS ? check_trimmed_alike(plan, sample, name, &spec.trim)
+                                             : BIOOPT_OK;
     }
     return sheet_blame(plan->sheet, sample,
                        FAIL(BIOOPT_ERROR_INPUT,
@@ -100,7 +119,12 @@ bioopt_status plan_check_file(const count_plan *plan, size_t sample, stream *inp
 {
     kmer_spec spec = plan->spec;
     TRY(recognise(input, kind, &spec));
-    return check_alike(plan, sample, stream_name(input), spec);
+    return check_alike(plan, sample, stream_name(input), *kind, spec);
+}
+
+bioopt_status plan_open_reads(const count_plan *plan, stream *input, read_file **reads)
+{
+    return reads_open(input, (read_settings){plan->reference, plan->spec.trim.quality > 0}, reads);
 }
 
 /* False for a pipe, which can be read only once. */
@@ -129,12 +153,15 @@ typedef struct {
 } sheet_survey;
 
 /* Takes over `input`. */
-static bioopt_status survey_lengths(stream *input, const char *reference, length_census *lengths)
+static bioopt_status survey_lengths(const count_plan *plan, stream *input, length_census *lengths)
 {
     read_file *reads = NULL;
     read_batch batch = {0};
-    TRY(reads_open(input, reference, &reads));
+    TRY(plan_open_reads(plan, input, &reads));
     const bioopt_status status = reads_next(reads, SURVEY_BASES, &batch);
+    if (status == BIOOPT_OK && plan->spec.trim.enabled) {
+        trimmer_cut(&plan->trimmer, &batch);
+    }
     census_add(lengths, &batch);
     read_batch_clear(&batch);
     reads_close(reads);
@@ -158,7 +185,7 @@ static bioopt_status survey_file(void *context, size_t index, size_t worker)
     if (file->is_pipe) {
         survey->plan->first_input = input;
     } else if (status == BIOOPT_OK && file->kind == FILE_OF_READS && size >= SURVEY_FILE_SIZE) {
-        return survey_lengths(input, survey->plan->reference, &file->lengths);
+        return survey_lengths(survey->plan, input, &file->lengths);
     } else {
         stream_close(input);
     }
@@ -171,14 +198,43 @@ static bioopt_status judge_sample(const count_plan *plan, const file_survey *fil
     bool all_short = true;
     for (size_t i = 0; i < plan->sheet->samples[sample].file_count; i++) {
         if (files[i].kind != FILE_OF_READS) {
-            TRY(check_alike(plan, sample, files[i].from.name, files[i].spec));
+            TRY(check_alike(plan, sample, files[i].from.name, files[i].kind, files[i].spec));
         }
-        all_short &= share_shorter(&files[i].lengths, plan->spec.k) > most_first_reads;
+        /* Counts may have brought other trimming than the survey used. */
+        all_short &= trim_rules_equal(&files[i].spec.trim, &plan->spec.trim) &&
+                     share_shorter(&files[i].lengths, plan->spec.k) > most_first_reads;
     }
     return all_short ? refuse_short_reads(plan, sample, &files[0].lengths) : BIOOPT_OK;
 }
 
-static bioopt_status survey_sheet(sheet_survey *survey, bool any_k, size_t threads)
+static bioopt_status prepare_trimmer(count_plan *plan)
+{
+    trim_rules rules = plan->spec.trim;
+    if (!rules.enabled) {
+        TRY(adapters_add_common(&rules.adapters));
+    }
+    trimmer_init(&plan->trimmer, &rules);
+    return BIOOPT_OK;
+}
+
+/* What the user left unsaid is taken from the first file that tells it. */
+static bioopt_status follow_counts(const sheet_survey *survey, const count_config *config)
+{
+    kmer_spec *spec = &survey->plan->spec;
+    for (size_t i = survey->file_count; i-- > 0;) {
+        const file_survey *file = &survey->files[i];
+        if (file->kind != FILE_OF_READS && config->k_is_default) {
+            spec->k = file->spec.k;
+        }
+        if (file->kind == FILE_OF_BINARY_COUNTS) {
+            spec->trim =
+                trim_rules_adapt(&config->kmers.trim, config->trim_latitude, &file->spec.trim);
+        }
+    }
+    return prepare_trimmer(survey->plan);
+}
+
+static bioopt_status survey_sheet(sheet_survey *survey, const count_config *config)
 {
     count_plan *plan = survey->plan;
     const sheet_sample *samples = plan->sheet->samples;
@@ -188,28 +244,25 @@ static bioopt_status survey_sheet(sheet_survey *survey, bool any_k, size_t threa
                 (file_survey){.sample = s, .from = samples[s].files[f].from, .spec = plan->spec};
         }
     }
-    TRY(parallel_for(threads, survey->file_count, survey_file, survey));
+    TRY(parallel_for(config->threads, survey->file_count, survey_file, survey));
     for (size_t i = 0; i < survey->file_count; i++) {
         plan->has_pipes |= survey->files[i].is_pipe;
-        if (any_k && survey->files[i].kind != FILE_OF_READS) {
-            plan->spec.k = survey->files[i].spec.k;
-            any_k = false;
-        }
     }
+    TRY(follow_counts(survey, config));
     for (size_t i = 0; i < survey->file_count; i += samples[survey->files[i].sample].file_count) {
         TRY(judge_sample(plan, &survey->files[i]));
     }
     return BIOOPT_OK;
 }
 
-static bioopt_status survey_files(count_plan *plan, bool any_k, size_t threads)
+static bioopt_status survey_files(count_plan *plan, const count_config *config)
 {
     sheet_survey survey = {.plan = plan};
     for (size_t s = 0; s < plan->sheet->names.count; s++) {
         survey.file_count += plan->sheet->samples[s].file_count;
     }
     TRY(ALLOC(survey.files, survey.file_count));
-    const bioopt_status status = survey_sheet(&survey, any_k, threads);
+    const bioopt_status status = survey_sheet(&survey, config);
     memory_free(survey.files);
     return status;
 }
@@ -222,7 +275,8 @@ bioopt_status plan_make(const bioopt_sheet *sheet, const count_config *config, c
     if (config->reference) {
         TRY(COPY_STRING(plan->reference, config->reference));
     }
-    TRY(survey_files(plan, config->k_is_default, config->threads));
+    TRY(prepare_trimmer(plan));
+    TRY(survey_files(plan, config));
     return config->only ? selection_make(config->only, plan->spec, &plan->only) : BIOOPT_OK;
 }
 

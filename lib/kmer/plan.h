@@ -4,11 +4,13 @@
 #include "io/reads.h"
 #include "kmer/count.h"
 #include "kmer/selection.h"
+#include "kmer/trim.h"
 
 /* What all samples share. */
 typedef struct {
     bioopt_sheet *sheet;
     kmer_spec spec;
+    trimmer trimmer; /* if reads are not trimmed, it only looks for the common adapters */
     char *reference;
     kmer_selection only;
     uint64_t bytes; /* of all files but pipes */
@@ -17,10 +19,13 @@ typedef struct {
 } count_plan;
 
 /* Fills a zeroed plan. It looks into the start of every file, to find now what would fail the count
- * later, and to let files of counts bring their k. */
+ * later, and to let files of counts bring their k and trimming. */
 CHECKED bioopt_status plan_make(const bioopt_sheet *sheet, const count_config *config,
                                 count_plan *plan);
 void plan_clear(count_plan *plan);
+
+/* Opens a file of reads, with what the plan needs of them. Takes over `input`. */
+CHECKED bioopt_status plan_open_reads(const count_plan *plan, stream *input, read_file **reads);
 
 typedef enum { FILE_OF_READS, FILE_OF_TEXT_COUNTS, FILE_OF_BINARY_COUNTS } file_kind;
 
@@ -34,6 +39,7 @@ typedef struct {
 } length_census;
 
 void census_add(length_census *census, const read_batch *batch);
+uint64_t census_shorter(const length_census *census, int64_t length);
 
 /* Refuses a sample if most of its reads are shorter than k. */
 CHECKED bioopt_status plan_check_lengths(const count_plan *plan, size_t sample,

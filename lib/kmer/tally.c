@@ -1,6 +1,7 @@
-/* A tally alternates between two phases. It reads: batches are scanned into chunks of k-mers, until
- * as many wait as memory allows. Then it drains: each span of partitions is summed with its earlier
- * counts into a new store. Memory follows the distinct k-mers, because they set how many may wait.
+/* A tally alternates between two phases. It reads: batches are trimmed and scanned into chunks of
+ * k-mers, until as many wait as memory allows. Then it drains: each span of partitions is summed
+ * with its earlier counts into a new store. Memory follows the distinct k-mers, because they set
+ * how many may wait.
  *
  * Blocks end where spans do. The last drain's spans follow from the sample's k-mers alone, so the
  * bytes depend neither on the threads nor on when earlier drains fell. */
@@ -30,7 +31,8 @@ struct tally {
 
     pthread_mutex_t feed_lock;
     sample_feed feed;
-    atomic_uint_fast64_t kmers;
+    pthread_mutex_t findings_lock; /* not the feed's, which is held while a batch is read */
+    read_findings findings;
     sorter_input input;
     size_t chunks_made;
     size_t chunk_capacity;
@@ -56,6 +58,7 @@ bioopt_status tally_create(count_plan *plan, size_t peers, tally **counter)
     made->sorter = narrow ? &sorter_narrow : &sorter_wide;
     made->allowance = WAITING_BYTES / (narrow ? sizeof(uint64_t) : sizeof(kmer)) / peers;
     made->feed_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    made->findings_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     made->input = (sorter_input){.spec = plan->spec, .only = &plan->only, .counted.columns = 1};
     made->sums.columns = 1;
     return BIOOPT_OK;
@@ -90,7 +93,7 @@ void sorter_scratch_clear(sorter_scratch *scratch)
 bioopt_status tally_begin(tally *counter, size_t sample, sample_counts *counts)
 {
     counter->phase = TALLY_READING;
-    atomic_store(&counter->kmers, 0);
+    counter->findings = (read_findings){0};
     memset(counter->partition_sizes, 0, sizeof counter->partition_sizes);
     return feed_begin(&counter->feed, counter->plan, sample, counts);
 }
@@ -126,12 +129,19 @@ static bioopt_status read_task(void *context, size_t task, size_t worker)
     const bioopt_status status = feed_next(&counter->feed, &scratch->batch);
     pthread_mutex_unlock(&counter->feed_lock);
     TRY(status);
+    const count_plan *plan = counter->plan;
+    const size_t adapter_reads =
+        plan->spec.trim.enabled ? trimmer_cut(&plan->trimmer, &scratch->batch) : 0;
     uint64_t kmers = 0;
     chunk->starts[PARTITIONS] = 0;
     if (scratch->batch.count > 0) {
         TRY(counter->sorter->scan(&counter->input, scratch, chunk, &kmers));
     }
-    atomic_fetch_add(&counter->kmers, kmers);
+    pthread_mutex_lock(&counter->findings_lock);
+    counter->findings.kmers += kmers;
+    counter->findings.adapter_reads += adapter_reads;
+    census_add(&counter->findings.lengths, &scratch->batch);
+    pthread_mutex_unlock(&counter->findings_lock);
     return BIOOPT_OK;
 }
 
@@ -195,8 +205,7 @@ static bioopt_status read_step(tally *counter, size_t threads)
         }
     }
     if (counter->feed.ended) {
-        counter->feed.counts->totals.kmers += atomic_load(&counter->kmers);
-        TRY(feed_conclude(&counter->feed));
+        TRY(feed_conclude(&counter->feed, &counter->findings));
     }
     if (counter->feed.ended || counter->waiting >= waiting_limit(counter)) {
         begin_drain(counter);

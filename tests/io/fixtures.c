@@ -42,7 +42,7 @@ bioopt_status list_reads(source from, const char *reference, bioopt_buffer *list
     stream *input = NULL;
     read_file *file = NULL;
     TRY(stream_open(from, &input));
-    TRY(reads_open(input, reference, &file));
+    TRY(reads_open(input, (read_settings){.reference = reference}, &file));
     read_batch batch = {0};
     const bioopt_status status = list_batches(file, &batch, list);
     read_batch_clear(&batch);

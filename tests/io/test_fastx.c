@@ -39,7 +39,7 @@ static void gives_the_first_name(void **state)
     read_file *file = NULL;
     read_batch batch = {0};
     assert_ok(stream_open(text_source(">one\tmore\nAC\n>two\nGT\n"), &input));
-    assert_ok(reads_open(input, NULL, &file));
+    assert_ok(reads_open(input, (read_settings){0}, &file));
     assert_ok(reads_next(file, 100, &batch));
     assert_string_equal(batch.bases.bytes, "AC\nGT\n");
     assert_string_equal(reads_first_name(file), "one");

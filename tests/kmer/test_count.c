@@ -186,7 +186,7 @@ static void counting_only_some_kmers_keeps_their_counts_and_the_library_size(voi
     size_t index = 0;
     assert_ok(names_add(&only, "TTT", &index));
     assert_ok(names_add(&only, "CGC", &index));
-    const count_config config = {.kmers = {3, false}, .filter = {2, 2}, .only = &only};
+    const count_config config = {.kmers = {.k = 3}, .filter = {2, 2}, .only = &only};
     bioopt_sheet *sheet = SHEET("a", ">r\nAAAACC\n", "b", "AAA 7\nACC 1\n", "c", ">r\nACC\n");
     bioopt_buffer *file = bytes_of(count(SHEET("s", ">r\nTTTG\n"), "k=3"));
     add_content(sheet, "d", file);

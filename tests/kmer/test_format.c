@@ -32,10 +32,12 @@ static void the_bytes_are_as_documented(void **state)
 {
     (void)state;
     char expected[] = "\x89KMX\r\n\x1A\n\1\0\0\0"
-                      "\x4F\0\0\0"
-                      "\3\0\1\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\2\0\0\0"
+                      "\x80\0\0\0"
+                      "\3\0\0\1\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\2\0\0\0"
                       "a\0x\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x2D\1\0\0\0\0\0\0"
+                      "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
                       "b\0\0\2\1\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0"
+                      "\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
                       "CRC."
                       "\x22\0\0\0"
                       "\3\0\1\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
@@ -142,7 +144,7 @@ static void wrong_content_under_a_right_checksum_is_safe(void **state)
 {
     (void)state;
     alter_frames(bytes_of(small_cohort()));
-    alter_frames(bytes_of(count(SHEET("s", "AAC 300\nCCG 1\n"), "")));
+    alter_frames(bytes_of(count(SHEET("s", "AAC 300\nCCG 1\n"), "adapters=ACG")));
 }
 
 int main(void)
