@@ -52,6 +52,16 @@ BIOOPT_CHECKED bioopt_status bioopt_selection_generation(const bioopt_selection 
                                                          double *fitness, double *inner_accuracy,
                                                          double *mean_fitness);
 
+/* The sequence that a k-mer of the signature spells with its neighbours. It holds the k-mer on one
+ * strand or the other. `contig` is set to NULL unless the features are k-mers of 15 to 64 bases. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_contig(const bioopt_selection *selection,
+                                                     size_t feature, const char **contig);
+
+/* An overlapping k-mer that one of the signature stands for. `name` is NULL past the last. */
+BIOOPT_CHECKED bioopt_status bioopt_selection_redundant(const bioopt_selection *selection,
+                                                        size_t feature, size_t index,
+                                                        const char **name);
+
 /* A new sheet of the study's samples and their classes, in the order of the input. */
 BIOOPT_CHECKED bioopt_status bioopt_selection_samples(const bioopt_selection *selection,
                                                       bioopt_sheet **sheet);

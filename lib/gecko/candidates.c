@@ -8,6 +8,8 @@
 #include "gecko/ranking.h"
 #include "ml/moments.h"
 
+#include <string.h>
+
 enum {
     RANK_OFFSET = 10, /* the first ten ranks count about equally */
     DEFAULT_CELLS = 8000000,
@@ -29,10 +31,6 @@ static void fill_row(const candidate_pool *pool, size_t rank)
             values[i] = standardise(of, values[i]);
         }
     }
-    if (rank < pool->sketches.count) {
-        sketches_set(&pool->sketches, rank, values);
-    }
-    pool->rank_costs[rank] = (float)log((double)(RANK_OFFSET + rank));
 }
 
 static bioopt_status fill_rows(void *context, size_t task, size_t worker)
@@ -44,6 +42,39 @@ static bioopt_status fill_rows(void *context, size_t task, size_t worker)
         fill_row(pool, rank);
     }
     return BIOOPT_OK;
+}
+
+static bioopt_status drop_redundant(candidate_pool *pool)
+{
+    const size_t samples = pool->train->set.samples;
+    TRY(redundancy_init(&pool->ranked, pool->train->data, pool->rows, pool->count, pool->values,
+                        samples, pool->config));
+    size_t count = 0;
+    for (size_t place = 0; place < pool->count; place++) {
+        if (pool->ranked.leaders[place] == place) {
+            memmove(pool->values + count * samples, pool->values + place * samples,
+                    samples * sizeof *pool->values);
+            pool->rows[count++] = pool->rows[place];
+        }
+    }
+    pool->count = count;
+    return BIOOPT_OK;
+}
+
+static bioopt_status prepare_draws(candidate_pool *pool)
+{
+    const size_t samples = pool->train->set.samples;
+    const size_t sketched = pool->config->partner_rate > 0 ? MIN(pool->count, MOST_SKETCHES) : 0;
+    pool->rank_range = log1p((double)pool->count / RANK_OFFSET);
+    TRY(ALLOC(pool->rank_costs, pool->count));
+    for (size_t rank = 0; rank < pool->count; rank++) {
+        pool->rank_costs[rank] = (float)log((double)(RANK_OFFSET + rank));
+    }
+    TRY(sketches_init(&pool->sketches, sketched, samples));
+    for (size_t rank = 0; rank < sketched; rank++) {
+        sketches_set(&pool->sketches, rank, pool->values + rank * samples);
+    }
+    return ALLOC(pool->partners, sketched);
 }
 
 bioopt_status candidates_init(candidate_pool *pool, const training *train,
@@ -58,18 +89,18 @@ bioopt_status candidates_init(candidate_pool *pool, const training *train,
     TRY(ALLOC(pool->rows, most));
     TRY(rank_features(train, config->threads, most, pool->rows, &useful));
     pool->count = MAX(useful, (size_t)config->size);
-    pool->rank_range = log1p((double)pool->count / RANK_OFFSET);
     TRY(ALLOC(pool->values, pool->count * train->set.samples));
-    TRY(ALLOC(pool->rank_costs, pool->count));
-    const size_t sketched = config->partner_rate > 0 ? MIN(pool->count, MOST_SKETCHES) : 0;
-    TRY(sketches_init(&pool->sketches, sketched, train->set.samples));
-    TRY(ALLOC(pool->partners, sketched));
     const size_t tasks = (pool->count + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
-    return parallel_for(config->threads, tasks, fill_rows, pool);
+    TRY(parallel_for(config->threads, tasks, fill_rows, pool));
+    if (train->data->sequences.k > 0) {
+        TRY(drop_redundant(pool));
+    }
+    return prepare_draws(pool);
 }
 
 void candidates_clear(candidate_pool *pool)
 {
+    redundancy_clear(&pool->ranked);
     memory_free(pool->rows);
     memory_free(pool->values);
     memory_free(pool->rank_costs);

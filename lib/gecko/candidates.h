@@ -1,6 +1,7 @@
 /* The features that one search chooses from. The search knows a feature only by its rank here. */
 #pragma once
 
+#include "gecko/redundancy.h"
 #include "gecko/training.h"
 #include "ml/correlation.h"
 
@@ -8,6 +9,7 @@
 typedef struct {
     const training *train;
     const gecko_config *config;
+    redundancy ranked; /* empty unless the features are k-mers */
     size_t count;
     uint32_t *rows;    /* in the cohort */
     float *values;     /* a row of training samples for each, as the SVM takes them */

@@ -3,6 +3,10 @@
 #include "core/memory.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+/* Shorter k-mers overlap by chance, and not because they come from one place. */
+enum { LEAST_TELLING_K = 15 };
 
 bioopt_status given_library_sizes(const bioopt_matrix *matrix, const bioopt_sheet *labels,
                                   double *sizes)
@@ -94,6 +98,27 @@ static bioopt_status understand_table(cohort *data, value_kind stated)
     return settle_library_sizes(data->matrix, data->summaries, data->library_sizes);
 }
 
+/* A table does not say whether its k-mers are stranded, so they may overlap on either strand. */
+static bioopt_status recognise_sequences(cohort *data)
+{
+    const name_list *names = matrix_table_features(data->matrix);
+    const int64_t k = names ? (int64_t)strlen(names_at(names, 0)) : data->kmers.k;
+    if (k < LEAST_TELLING_K || k > KMER_MAX_K) {
+        return BIOOPT_OK;
+    }
+    if (names) {
+        TRY(ALLOC(data->rows.kmers, names->count));
+        for (size_t row = 0; row < names->count; row++) {
+            const char *name = names_at(names, row);
+            if (!kmer_parse(name, strlen(name), k, &data->rows.kmers[row])) {
+                return BIOOPT_OK;
+            }
+        }
+    }
+    data->sequences = (kmer_spec){.k = k, .stranded = data->kmers.stranded};
+    return BIOOPT_OK;
+}
+
 static bioopt_status check_size(const cohort *data, const gecko_config *config)
 {
     const char *origin = matrix_samples(data->matrix)->origin;
@@ -128,6 +153,7 @@ bioopt_status cohort_init(cohort *data, const bioopt_matrix *matrix, const bioop
     TRY(given_library_sizes(matrix, labels, data->library_sizes));
     TRY(matrix_dense(matrix, config->filter, config->threads, &data->rows));
     TRY(check_size(data, config));
+    TRY(recognise_sequences(data));
     return data->kmers.k == 0 ? understand_table(data, config->values) : BIOOPT_OK;
 }
 

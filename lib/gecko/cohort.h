@@ -7,7 +7,8 @@
 /* A zeroed one is empty. Arrays go by the matrix's columns. */
 typedef struct {
     bioopt_matrix *matrix;
-    kmer_spec kmers; /* k is 0 for a table */
+    kmer_spec kmers;     /* k is 0 for a table */
+    kmer_spec sequences; /* k is 0 unless the features, even a table's, are long k-mers */
     size_t samples;
     dense_rows rows;
     value_kind kind;

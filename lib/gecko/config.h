@@ -44,6 +44,8 @@ typedef struct {
     feature_scaling scaling;
 
     int64_t candidates;
+    bool absorb;
+    double absorb_correlation;
     draw_rule draws;
     double partner_rate;
 

@@ -167,6 +167,8 @@ static bioopt_status build(builder *self, const bioopt_run *run)
     TRY(fit_models(self));
     TRY(name_signatures(self, &self->finalists[0], &self->result->finalists));
     TRY(name_signatures(self, &job->searches[0].winners, &self->result->history));
+    TRY(contigs_init(&self->result->contigs, &job->searches[0].pool,
+                     signatures_at(&self->finalists[0], 0)));
     TRY(order_as_given(self));
     TRY(record_abundances(self));
     if (job->study.method != ESTIMATE_NONE) {
@@ -200,6 +202,7 @@ void bioopt_selection_destroy(bioopt_selection *selection)
     names_clear(&selection->features);
     signatures_clear(&selection->finalists);
     signatures_clear(&selection->history);
+    contigs_clear(&selection->contigs);
     bioopt_sheet_destroy(selection->labels);
     memory_free(selection->abundances);
     bioopt_prediction_destroy(selection->held_out);
@@ -275,6 +278,24 @@ bioopt_status bioopt_selection_generation(const bioopt_selection *selection, siz
     REQUIRE(selection && index < selection->history.count);
     give_signature(selection, &selection->history, index, features, fitness, inner_accuracy);
     GIVE(mean_fitness, selection->history.scores[index].mean_fitness);
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_selection_contig(const bioopt_selection *selection, size_t feature,
+                                      const char **contig)
+{
+    REQUIRE(selection && feature < selection->finalists.size && contig);
+    *contig = selection->contigs.count > 0 ? contig_of(&selection->contigs, feature) : NULL;
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_selection_redundant(const bioopt_selection *selection, size_t feature,
+                                         size_t index, const char **name)
+{
+    REQUIRE(selection && feature < selection->finalists.size && name);
+    const contig_set *contigs = &selection->contigs;
+    const name_list *names = contigs->count > 0 ? &contigs->features[feature].redundant : NULL;
+    *name = names && index < names->count ? names_at(names, index) : NULL;
     return BIOOPT_OK;
 }
 

@@ -1,6 +1,7 @@
 /* The inside of a selection: everything that a GECKO run found, free of the run. */
 #pragma once
 
+#include "gecko/contigs.h"
 #include "gecko/job.h"
 #include "gecko/model.h"
 #include "gecko/prediction.h"
@@ -20,6 +21,7 @@ struct bioopt_selection {
     name_list features;       /* of the two lists, whose members are numbers in this */
     signature_list finalists; /* the first is the model's signature, in the model's order */
     signature_list history;
+    contig_set contigs;
 
     /* The signature in every sample: counts per million, or a table's own values. */
     bioopt_sheet *labels;
@@ -36,6 +38,9 @@ CHECKED bioopt_status selection_add_warnings(bioopt_selection *selection, const 
 
 /* The signature's table, in selection_files.c. */
 void selection_print_signature(bioopt_buffer *text, const bioopt_selection *selection);
+
+/* Its contigs as FASTA, each headed by the k-mers in it. */
+void selection_print_contigs(bioopt_buffer *text, const bioopt_selection *selection);
 
 /* A feature's mean abundance in the samples of a class. */
 double selection_class_mean(const bioopt_selection *selection, size_t feature, size_t class_index);

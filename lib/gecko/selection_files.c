@@ -5,11 +5,23 @@
 #include <string.h>
 
 /* result.json is last: once it is there, so are the others. */
-enum { SIGNATURE, FASTA, ALTERNATIVES, HISTORY, ABUNDANCES, HELD_OUT, MODEL, RESULT, FILE_COUNT };
+enum {
+    SIGNATURE,
+    FASTA,
+    CONTIGS,
+    REDUNDANT,
+    ALTERNATIVES,
+    HISTORY,
+    ABUNDANCES,
+    HELD_OUT,
+    MODEL,
+    RESULT,
+    FILE_COUNT
+};
 
 static const char *const file_names[FILE_COUNT] = {
-    "signature.tsv",  "signature.fasta", "alternatives.tsv", "history.tsv",
-    "abundances.tsv", "held_out.tsv",    "model.json",       "result.json",
+    "signature.tsv", "signature.fasta", "contigs.fasta", "redundant.tsv", "alternatives.tsv",
+    "history.tsv",   "abundances.tsv",  "held_out.tsv",  "model.json",    "result.json",
 };
 
 void selection_print_signature(bioopt_buffer *text, const bioopt_selection *selection)
@@ -24,6 +36,8 @@ void selection_print_signature(bioopt_buffer *text, const bioopt_selection *sele
     for (size_t m = 0; m < svm_machines(classes); m++) {
         row_add(text, "weight_", names_at(&model->classes, svm_positive_class(classes, m)));
     }
+    const bool with_contigs = selection->contigs.count > 0;
+    buffer_puts(text, with_contigs ? "\tcontig" : "");
     for (size_t j = 0; j < size; j++) {
         buffer_puts(text, "\n");
         output_cell(text, names_at(&model->features, j));
@@ -32,6 +46,9 @@ void selection_print_signature(bioopt_buffer *text, const bioopt_selection *sele
         }
         for (size_t m = 0; m < svm_machines(classes); m++) {
             buffer_printf(text, "\t%.6g", model->weights[m * (size + 1) + j]);
+        }
+        if (with_contigs) {
+            row_add(text, "", contig_of(&selection->contigs, j));
         }
     }
     buffer_puts(text, "\n");
@@ -53,6 +70,32 @@ static void print_fasta(bioopt_buffer *text, const name_list *features)
 {
     for (size_t j = 0; j < features->count; j++) {
         buffer_printf(text, ">kmer_%zu\n%s\n", j + 1, names_at(features, j));
+    }
+}
+
+void selection_print_contigs(bioopt_buffer *text, const bioopt_selection *selection)
+{
+    const contig_set *contigs = &selection->contigs;
+    for (size_t i = 0; i < contigs->sequences.count; i++) {
+        buffer_printf(text, ">contig_%zu", i + 1);
+        for (size_t j = 0; j < contigs->count; j++) {
+            if (contigs->features[j].contig == i) {
+                buffer_printf(text, " kmer_%zu", j + 1);
+            }
+        }
+        buffer_printf(text, "\n%s\n", names_at(&contigs->sequences, i));
+    }
+}
+
+static void print_redundant(bioopt_buffer *text, const bioopt_selection *self)
+{
+    buffer_puts(text, "feature\tstands_for\n");
+    for (size_t j = 0; j < self->contigs.count; j++) {
+        const name_list *names = &self->contigs.features[j].redundant;
+        for (size_t i = 0; i < names->count; i++) {
+            buffer_printf(text, "%s\t%s\n", names_at(&self->model->features, j),
+                          names_at(names, i));
+        }
     }
 }
 
@@ -109,6 +152,12 @@ static bioopt_status make_contents(const bioopt_selection *self, bioopt_buffer *
     if (all_sequences(&self->model->features)) {
         print_fasta(&draft, &self->model->features);
         TRY(buffer_hand_over(&draft, BIOOPT_OK, &contents[FASTA]));
+    }
+    if (self->contigs.count > 0) {
+        selection_print_contigs(&draft, self);
+        TRY(buffer_hand_over(&draft, BIOOPT_OK, &contents[CONTIGS]));
+        print_redundant(&draft, self);
+        TRY(buffer_hand_over(&draft, BIOOPT_OK, &contents[REDUNDANT]));
     }
     if (self->held_out) {
         TRY(bioopt_prediction_format(self->held_out, BIOOPT_FORMAT_TSV, &contents[HELD_OUT]));

@@ -32,8 +32,18 @@ static void print_signature(bioopt_buffer *text, const bioopt_selection *self)
     buffer_printf(text, "Signature, selected on %zu samples from %zu candidate %s:\n",
                   self->training_samples, self->candidates, model->kmers.k ? "k-mers" : "features");
     for (size_t j = 0; j < model->features.count; j++) {
-        buffer_printf(text, "  %-*s  highest in %s\n", (int)width, names_at(&model->features, j),
+        buffer_printf(text, "  %-*s  highest in %s", (int)width, names_at(&model->features, j),
                       names_at(&model->classes, highest_class(self, j)));
+        if (self->contigs.count > 0) {
+            const kmer_context *context = &self->contigs.features[j];
+            buffer_printf(text, "; in contig_%zu; stands for %zu more", context->contig + 1,
+                          context->redundant.count);
+        }
+        buffer_puts(text, "\n");
+    }
+    if (self->contigs.count > 0) {
+        buffer_puts(text, "\nContigs, for BLAST:\n");
+        selection_print_contigs(text, self);
     }
 }
 
@@ -95,6 +105,20 @@ static void put_estimate(json_writer *json, const bioopt_selection *self)
     json_close(json);
 }
 
+static void put_contigs(json_writer *json, const contig_set *contigs)
+{
+    json_open_array(json, "contigs");
+    for (size_t j = 0; j < contigs->count; j++) {
+        json_put_text(json, NULL, contig_of(contigs, j));
+    }
+    json_close(json);
+    json_open_array(json, "redundant");
+    for (size_t j = 0; j < contigs->count; j++) {
+        json_put_names(json, NULL, &contigs->features[j].redundant);
+    }
+    json_close(json);
+}
+
 static bioopt_status print_json(bioopt_buffer *text, const bioopt_selection *self)
 {
     json_writer json = json_begin_writing();
@@ -102,6 +126,9 @@ static bioopt_status print_json(bioopt_buffer *text, const bioopt_selection *sel
     json_put_int(&json, "format_version", 1);
     json_put_text(&json, "version", BIOOPT_VERSION);
     json_put_names(&json, "signature", &self->model->features);
+    if (self->contigs.count > 0) {
+        put_contigs(&json, &self->contigs);
+    }
     json_put_names(&json, "classes", &self->model->classes);
     put_estimate(&json, self);
     json_put_names(&json, "warnings", &self->warnings);

@@ -26,6 +26,7 @@ static bioopt_status expand_block(void *context, size_t block, size_t worker)
         const bool passes = filter_passes(job->filter, cells, count);
         if (passes && dense->owned) {
             dense->rows[place] = row;
+            dense->kmers[place] = cursor.key;
             for (size_t i = 0; i < count; i++) {
                 dense->owned[place * job->store->columns + cells[i].column] = (float)cells[i].count;
             }
@@ -50,6 +51,7 @@ static bioopt_status expand(expansion *job, size_t threads)
         dense->count += passing;
     }
     TRY(ALLOC(dense->rows, dense->count));
+    TRY(ALLOC(dense->kmers, dense->count));
     TRY(ALLOC(dense->owned, dense->count * store->columns));
     dense->values = dense->owned;
     return parallel_for(threads, store->block_count, expand_block, job);
@@ -77,6 +79,7 @@ bioopt_status matrix_dense(const bioopt_matrix *matrix, count_filter filter, siz
 void dense_rows_clear(dense_rows *dense)
 {
     memory_free(dense->rows);
+    memory_free(dense->kmers);
     memory_free(dense->owned);
     *dense = (dense_rows){0};
 }

@@ -41,6 +41,7 @@ typedef struct {
     size_t count;
     const float *values; /* `count` rows, each with one value a sample */
     size_t *rows;        /* their numbers in the matrix; NULL if they are all of its rows */
+    kmer *kmers;         /* what they count; NULL for a table, unless its reader fills them in */
     float *owned;        /* NULL if `values` is borrowed from the matrix */
 } dense_rows;
 

@@ -1,4 +1,4 @@
-/* Standardising a feature. */
+/* Standardising a feature, and comparing two. */
 #pragma once
 
 #include <math.h>
@@ -26,4 +26,27 @@ static inline moments moments_of(const float *values, size_t count)
 static inline float standardise(moments of, float value)
 {
     return (float)((value - of.mean) / of.deviation);
+}
+
+/* Pearson's; 0 if either is constant. Sums are taken from the first sample, so that one pass loses
+ * no precision to a large mean. */
+static inline double correlation_of(const float *a, const float *b, size_t count)
+{
+    double sum_a = 0;
+    double sum_b = 0;
+    double squares_a = 0;
+    double squares_b = 0;
+    double products = 0;
+    for (size_t i = 1; i < count; i++) {
+        const double x = (double)a[i] - a[0];
+        const double y = (double)b[i] - b[0];
+        sum_a += x;
+        sum_b += y;
+        squares_a += x * x;
+        squares_b += y * y;
+        products += x * y;
+    }
+    const double n = (double)count;
+    const double spreads = (n * squares_a - sum_a * sum_a) * (n * squares_b - sum_b * sum_b);
+    return spreads > 0 ? (n * products - sum_a * sum_b) / sqrt(spreads) : 0;
 }

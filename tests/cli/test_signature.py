@@ -26,6 +26,21 @@ def test_the_marker_is_found_from_reads(result, cohort):
     assert report["evaluations"] > 0
 
 
+def test_the_marker_is_spelled_out_in_every_file(result, cohort):
+    folder, report = result
+    contig = report["contigs"][0]
+    assert cohort.in_marker(contig)
+    assert len(contig) > 0.8 * len(cohort.marker)
+    assert (folder / "contigs.fasta").read_text().splitlines()[1] == contig
+    rows = parse_tsv((folder / "signature.tsv").read_text())
+    assert [row["contig"] for row in rows] == report["contigs"]
+    rows = parse_tsv((folder / "redundant.tsv").read_text())
+    absorbed = [row["stands_for"] for row in rows if row["feature"] == report["signature"][0]]
+    assert absorbed == report["redundant"][0]
+    assert len(absorbed) >= 29
+    assert all(map(cohort.in_marker, absorbed))
+
+
 def test_the_text_report_names_the_signature_and_saves_nothing(bioopt, cohort, result, tmp_path):
     text = bioopt("gecko", cohort.train_sheet, *QUICK, cwd=tmp_path).stdout
     assert all(kmer in text for kmer in result[1]["signature"])

@@ -160,3 +160,28 @@ void assert_same_sample(const bioopt_prediction *a, size_t in_a, const bioopt_pr
     assert_memory_equal(scores[0], scores[1], sizeof scores[0]);
     assert_int_equal(unusual[0], unusual[1]);
 }
+
+const char *contig_at(const bioopt_selection *selection, size_t feature)
+{
+    const char *contig = NULL;
+    assert_ok(bioopt_selection_contig(selection, feature, &contig));
+    return contig;
+}
+
+void turn_round(const char *bases, size_t length, char *turned)
+{
+    for (size_t i = 0; i < length; i++) {
+        turned[i] = "TGCA"[strcspn("ACGT", (const char[]){bases[length - 1 - i], '\0'})];
+    }
+    turned[length] = '\0';
+}
+
+bool lies_in(const char *piece, const char *sequence)
+{
+    char *turned = memory_string(piece);
+    assert_non_null(turned);
+    turn_round(piece, strlen(piece), turned);
+    const bool found = strstr(sequence, piece) || strstr(sequence, turned);
+    memory_free(turned);
+    return found;
+}

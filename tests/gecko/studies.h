@@ -57,6 +57,14 @@ double held_out_accuracy(const bioopt_selection *selection);
 bool signature_has(const bioopt_selection *selection, const char *feature);
 bool same_model(const bioopt_selection *a, const bioopt_selection *b);
 
+const char *contig_at(const bioopt_selection *selection, size_t feature);
+
+/* Writes the reverse complement of `length` bases, and a zero byte. */
+void turn_round(const char *bases, size_t length, char *turned);
+
+/* Whether either strand of `sequence` contains `piece`. */
+bool lies_in(const char *piece, const char *sequence);
+
 /* Whether the report for a person contains these words. */
 bool report_says(const bioopt_selection *selection, const char *words);
 

@@ -340,9 +340,13 @@ static void any_allocation_may_fail(void **state)
     for (size_t cell = 0; cell < 6 * 8; cell++) {
         job.table.values[cell] = round(50 * exp(job.table.values[cell]));
     }
-    table_matrix(&job.table);
+    /* Overlapping k-mers, so that contigs are made too. */
+    const char *const names[] = {"ACGGTCATTGCAAGC", "CGGTCATTGCAAGCT", "GGTCATTGCAAGCTT",
+                                 "GTCATTGCAAGCTTA", "TCATTGCAAGCTTAG", "CATTGCAAGCTTAGG"};
+    assert_ok(bioopt_matrix_create(job.table.values, 6, 8, 8, 1, names, NULL, &job.table.matrix));
     assert_ok(bioopt_gecko_options_create(&job.options));
-    set_options(job.options, "size=2 generations=2 population=4 folds=2 values=counts");
+    set_options(job.options, "size=2 generations=2 population=4 folds=2 values=counts "
+                             "absorb_correlation=0");
     fail_each_allocation(select_save_and_predict, &job);
     bioopt_options_destroy(job.options);
     study_table_clear(&job.table);

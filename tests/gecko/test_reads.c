@@ -22,11 +22,6 @@ static char gene_base(uint64_t organism, size_t gene, size_t at)
     return "ACGT"[rng_split(organism, gene * GENE_LENGTH + at) % 4];
 }
 
-static char complement(char base)
-{
-    return "TGCA"[strchr("ACGT", base) - "ACGT"];
-}
-
 static void add_read(bioopt_buffer *fasta, const design *plan, size_t gene, rng *random)
 {
     char read[GENE_LENGTH + 1] = {0};
@@ -37,9 +32,11 @@ static void add_read(bioopt_buffer *fasta, const design *plan, size_t gene, rng 
         if (rng_chance(random, 0.003)) {
             base = "ACGT"[rng_below(random, 4)];
         }
-        read[reverse ? plan->read_length - 1 - i : i] = (char)(reverse ? complement(base) : base);
+        read[i] = base;
     }
-    buffer_printf(fasta, ">r\n%s\n", read);
+    char turned[GENE_LENGTH + 1];
+    turn_round(read, plan->read_length, turned);
+    buffer_printf(fasta, ">r\n%s\n", reverse ? turned : read);
 }
 
 static void add_sample(bioopt_sheet *sheet, const design *plan, size_t index)
@@ -78,26 +75,28 @@ static bioopt_selection *select_in(const design *plan)
     return finish_gecko(run);
 }
 
-static size_t kmers_in_marker(const bioopt_selection *selection)
+/* Most of the signature lies in the marker, and the first contig spells this share of it. */
+static void assert_finds_marker(const bioopt_selection *selection, double share)
 {
-    char strands[2][GENE_LENGTH + 1] = {{0}};
+    char marker[GENE_LENGTH + 1] = {0};
     for (size_t i = 0; i < GENE_LENGTH; i++) {
-        strands[0][i] = gene_base(usual.organism, 0, i);
-        strands[1][GENE_LENGTH - 1 - i] = complement(strands[0][i]);
+        marker[i] = gene_base(usual.organism, 0, i);
     }
     const char *kmers[3];
     assert_ok(bioopt_selection_signature(selection, 0, kmers, NULL, NULL));
     size_t found = 0;
     for (size_t j = 0; j < LENGTH(kmers); j++) {
-        found += strstr(strands[0], kmers[j]) || strstr(strands[1], kmers[j]);
+        found += lies_in(kmers[j], marker);
     }
-    return found;
+    assert_in_range(found, 2, 3);
+    assert_true(lies_in(contig_at(selection, 0), marker));
+    assert_between((double)strlen(contig_at(selection, 0)) / GENE_LENGTH, share, 1);
 }
 
 static int train_usual(void **state)
 {
     bioopt_selection *selection = select_in(&usual);
-    assert_in_range(kmers_in_marker(selection), 2, 3);
+    assert_finds_marker(selection, 0.8);
     assert_between(held_out_accuracy(selection), 0.95, 1);
     *state = model_of(selection);
     bioopt_selection_destroy(selection);
@@ -207,7 +206,7 @@ static void a_rare_marker_is_found(void **state)
     (void)state;
     const design plan = {1, 3, 6000, 100, {0, 0.002}, 1};
     bioopt_selection *selection = select_in(&plan);
-    assert_in_range(kmers_in_marker(selection), 2, 3);
+    assert_finds_marker(selection, 0.5);
     assert_between(held_out_accuracy(selection), 0.85, 1);
     bioopt_selection_destroy(selection);
 }

@@ -114,7 +114,9 @@ def test_a_report_of_reads_gives_the_answer_the_kmers_and_a_working_command(coho
     assert all(warning in page.text for warning in selection.warnings)
     assert "This picture flatters" in page.text
     fasta, command = page.texts("pre")
-    assert fasta == (folder / "signature.fasta").read_text()
+    assert fasta == (folder / "contigs.fasta").read_text()
+    assert set(selection.contigs.values()) == set(fasta.splitlines()[1::2])
+    assert list(selection.contigs) == list(selection.redundant) == selection.signature
     for kmer in selection.signature:
         highest = page.pieces[page.pieces.index(("code", kmer)) + 1][1]
         assert f"{kmer}  highest in {highest}" in selection.summary

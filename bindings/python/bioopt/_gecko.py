@@ -33,6 +33,10 @@ class Selection:
     """A signature, its model and its estimated accuracy."""
 
     signature: list[str]
+    #: For each k-mer, the sequence that it spells with its neighbours. Empty for other features.
+    contigs: dict[str, str]
+    #: For each k-mer, the overlapping ones that it stands for.
+    redundant: dict[str, list[str]]
     model: Model
     #: Each sample, as classified by a selection that never saw it; None without an estimate.
     held_out: Prediction | None
@@ -86,6 +90,8 @@ def _selection_of(handle: Any) -> Selection:
     call("selection_abundances", handle, abundances)
     return Selection(
         signature=details["signature"],
+        contigs=dict(zip(details["signature"], details.get("contigs", []), strict=False)),
+        redundant=dict(zip(details["signature"], details.get("redundant", []), strict=False)),
         model=Model._adopt(call("selection_model", handle)),
         held_out=held_out and prediction_of(held_out),
         warnings=details["warnings"],

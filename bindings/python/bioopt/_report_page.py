@@ -112,6 +112,22 @@ def _signature_table(result: Result) -> Markup:
     return table(["", result.noun.capitalize(), "Highest in", *columns], rows)
 
 
+def _blast_block(result: Result) -> list[Markup]:
+    advice = (
+        "To learn where they come from, paste this into nucleotide BLAST (blastn). A sequence may "
+        "match either strand, and several may be pieces of one transcript or genome."
+    )
+    contigs = result.details.get("contigs", [])
+    headers: dict[str, str] = {}
+    for j, sequence in enumerate(contigs or result.signature, 1):
+        headers.setdefault(sequence, f"contig_{len(headers) + 1}" if contigs else "")
+        headers[sequence] += f" kmer_{j}"
+    if contigs:
+        advice += " Each contig is a k-mer, extended by the overlapping ones that vary with it."
+    fasta = "".join(f">{header.lstrip()}\n{sequence}\n" for sequence, header in headers.items())
+    return [tag("p", advice), tag("pre", fasta, class_="fasta")]
+
+
 def _signature(result: Result) -> Markup:
     introduction = (
         f"Chosen from {_count(result.details['candidates'], 'candidate')}. Classes are compared by "
@@ -120,12 +136,7 @@ def _signature(result: Result) -> Markup:
     )
     parts = [tag("p", introduction), _signature_table(result)]
     if result.noun == "k-mer":
-        advice = (
-            "To learn where they come from, paste this into nucleotide BLAST (blastn). A k-mer may "
-            "match either strand, and several may be pieces of one transcript or genome."
-        )
-        fasta = "".join(f">kmer_{j}\n{kmer}\n" for j, kmer in enumerate(result.signature, 1))
-        parts += [tag("p", advice), tag("pre", fasta, class_="fasta")]
+        parts += _blast_block(result)
     return _section("The signature", *parts)
 
 

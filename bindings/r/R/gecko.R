@@ -29,8 +29,14 @@ selection_fields <- function(handle, cohort) {
   sheet <- .Call(C_selection_samples, handle)
   labels <- .Call(C_sheet_describe, sheet)
   search <- .Call(C_selection_describe, handle, sheet)
+  features <- seq_along(model$features)
+  names(features) <- model$features
   list(
     signature = model$features,
+    contigs = vapply(features, function(j) .Call(C_selection_contig, handle, j), ""),
+    redundant = lapply(features, function(j) {
+      collect_texts(function(i) .Call(C_selection_redundant, handle, j, i))
+    }),
     model = model,
     held_out = if (!is.null(held_out)) new_prediction(held_out, model),
     warnings = collect_texts(function(i) .Call(C_selection_warning, handle, i)),

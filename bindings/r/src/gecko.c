@@ -83,6 +83,23 @@ static SEXP selection_describe(SEXP handle, SEXP sheet)
     return record_end(record);
 }
 
+/* NA unless the features are k-mers. */
+static SEXP selection_contig(SEXP selection, SEXP feature)
+{
+    const char *text = NULL;
+    check(bioopt_selection_contig(GET(selection, selection), WHOLE(feature) - 1, &text));
+    return new_text(text);
+}
+
+/* NA past the last. */
+static SEXP selection_redundant(SEXP selection, SEXP feature, SEXP index)
+{
+    const char *text = NULL;
+    check(bioopt_selection_redundant(GET(selection, selection), WHOLE(feature) - 1,
+                                     WHOLE(index) - 1, &text));
+    return new_text(text);
+}
+
 /* NA past the last. */
 static SEXP selection_warning(SEXP selection, SEXP index)
 {
@@ -199,6 +216,7 @@ const R_CallMethodDef gecko_routines[] = {
     {ROUTINE(selection_samples, 1)},  {ROUTINE(selection_format, 1)},
     {ROUTINE(selection_encode, 1)},   {ROUTINE(selection_save, 3)},
     {ROUTINE(selection_describe, 2)}, {ROUTINE(selection_warning, 2)},
+    {ROUTINE(selection_contig, 2)},   {ROUTINE(selection_redundant, 3)},
     {ROUTINE(model_read, 1)},         {ROUTINE(model_parse, 1)},
     {ROUTINE(model_encode, 1)},       {ROUTINE(model_save, 2)},
     {ROUTINE(model_describe, 1)},     {ROUTINE(predict_start, 4)},

@@ -17,6 +17,16 @@ test_that("the planted feature is found, and the levels keep their order", {
   expect_output(print(summary(fit)), "gene1 +highest in ill.*Mean value")
 })
 
+test_that("overlapping k-mers give one feature and their contig", {
+  locus <- "ACGGTCATTGCAAGCTTAGGCAT"
+  kmers <- sapply(1:3, function(i) x[, 1] + x[, i + 1] / 100)
+  colnames(kmers) <- substring(locus, 1:3, 21:23)
+  found <- suppressWarnings(gecko(kmers, y, size = 1, values = "log"))
+  expect_identical(found$contigs, setNames(locus, found$signature))
+  expect_setequal(c(found$signature, found$redundant[[1]]), colnames(kmers))
+  expect_true(all(is.na(fit$contigs)))
+})
+
 test_that("ordered factors, unused levels and UTF-8 names are kept", {
   levels <- c("z\u00e9ro", "unused", iconv("\u00e9lev\u00e9", "UTF-8", "latin1"))
   given <- ordered(levels[c(1, 3)][y], levels)

@@ -1,0 +1,102 @@
+/* A leader spreads breadth first through overlaps of k - 1 bases. Every k-mer is compared with the
+ * leader itself, so that small differences cannot add up along the way. A k-mer is absorbed once
+ * and has few neighbours, so the time is linear. */
+#include "gecko/redundancy.h"
+
+#include "core/memory.h"
+#include "ml/moments.h"
+
+typedef struct {
+    const redundancy *result;
+    const float *values;
+    size_t samples;
+    double least_correlation;
+    uint32_t *queue; /* the present leader, and those that it has absorbed */
+    size_t queued;
+} absorber;
+
+static void absorb_neighbours(absorber *self, uint32_t place, kmer_side side)
+{
+    const kmer_graph *graph = &self->result->graph;
+    uint32_t *leaders = self->result->leaders;
+    const uint32_t leader = self->queue[0];
+    neighbour found[MOST_NEIGHBOURS];
+    const size_t count = kmer_graph_neighbours(graph, graph->keys[place], side, found);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t other = found[i].place;
+        if (other > leader && leaders[other] == other &&
+            correlation_of(self->values + leader * self->samples,
+                           self->values + other * self->samples,
+                           self->samples) >= self->least_correlation) {
+            leaders[other] = leader;
+            self->queue[self->queued++] = other;
+        }
+    }
+}
+
+/* After k - 1 steps, a k-mer shares just one base with the leader. Those beyond stay: were a whole
+ * locus absorbed, a signature with one true marker would be filled up with noise. */
+static void spread_from(absorber *self, uint32_t leader)
+{
+    self->queue[0] = leader;
+    self->queued = 1;
+    const int64_t k = self->result->graph.spec.k;
+    size_t next = 0;
+    for (int64_t step = 1; step < k && next < self->queued; step++) {
+        for (const size_t end = self->queued; next < end; next++) {
+            absorb_neighbours(self, self->queue[next], SIDE_LEFT);
+            absorb_neighbours(self, self->queue[next], SIDE_RIGHT);
+        }
+    }
+}
+
+/* Gives the number of k-mers that stay. */
+static size_t absorb_all(absorber *self)
+{
+    size_t staying = 0;
+    for (uint32_t place = 0; place < self->result->graph.count; place++) {
+        if (self->result->leaders[place] == place) {
+            spread_from(self, place);
+            staying++;
+        }
+    }
+    return staying;
+}
+
+static void release_best(const redundancy *self, size_t count)
+{
+    for (uint32_t place = 0; count > 0; place++) {
+        count -= self->leaders[place] != place;
+        self->leaders[place] = place;
+    }
+}
+
+bioopt_status redundancy_init(redundancy *self, const cohort *data, const uint32_t *rows,
+                              size_t count, const float *values, size_t samples,
+                              const gecko_config *config)
+{
+    TRY(kmer_graph_init(&self->graph, data, rows, count));
+    TRY(COPY(self->rows, rows, count));
+    TRY(ALLOC(self->leaders, count));
+    for (uint32_t place = 0; place < count; place++) {
+        self->leaders[place] = place;
+    }
+    if (!config->absorb) {
+        return BIOOPT_OK;
+    }
+    absorber work = {self, values, samples, config->absorb_correlation, NULL, 0};
+    TRY(ALLOC(work.queue, count));
+    const size_t staying = absorb_all(&work);
+    memory_free(work.queue);
+    const size_t size = (size_t)config->size;
+    release_best(self, size - MIN(staying, size));
+    return BIOOPT_OK;
+}
+
+void redundancy_clear(redundancy *self)
+{
+    kmer_graph_clear(&self->graph);
+    memory_free(self->rows);
+    memory_free(self->leaders);
+    *self = (redundancy){0};
+}
