@@ -57,7 +57,7 @@ BIOOPT_CHECKED bioopt_status bioopt_selection_generation(const bioopt_selection 
 BIOOPT_CHECKED bioopt_status bioopt_selection_contig(const bioopt_selection *selection,
                                                      size_t feature, const char **contig);
 
-/* An overlapping k-mer that one of the signature stands for. `name` is NULL past the last. */
+/* A redundant k-mer that one of the signature stands for. `name` is NULL past the last. */
 BIOOPT_CHECKED bioopt_status bioopt_selection_redundant(const bioopt_selection *selection,
                                                         size_t feature, size_t index,
                                                         const char **name);

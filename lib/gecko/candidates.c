@@ -47,8 +47,8 @@ static bioopt_status fill_rows(void *context, size_t task, size_t worker)
 static bioopt_status drop_redundant(candidate_pool *pool)
 {
     const size_t samples = pool->train->set.samples;
-    TRY(redundancy_init(&pool->ranked, pool->train->data, pool->rows, pool->count, pool->values,
-                        samples, pool->config));
+    TRY(redundancy_init(&pool->ranked, pool->train, pool->rows, pool->count, pool->values,
+                        pool->config));
     size_t count = 0;
     for (size_t place = 0; place < pool->count; place++) {
         if (pool->ranked.leaders[place] == place) {

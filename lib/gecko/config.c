@@ -45,10 +45,11 @@ static const option_spec method_specs[] = {
     {"candidates", OPTION_INT, AT(candidates), NULL, "1..4e9", .paper = "4e9",
      .help = "Search only this many of the best-ranked features. Unless set: 8 million divided by "
              "the number of samples, and at least 20,000."},
-    {"absorb", OPTION_FLAG, AT(absorb), "true", .paper = "false",
-     .help = "Drop a candidate k-mer that overlaps a better one and varies with it."},
+    {"redundancy", OPTION_CHOICE, AT(redundancy), "overlap", "overlap|paper|keep", .paper = "paper",
+     .help = "Drop a candidate k-mer that overlaps a better one and varies with it; or apply the "
+             "paper's filters; or keep every k-mer."},
     {"absorb_correlation", OPTION_REAL, AT(absorb_correlation), "0.7", "0..1",
-     .help = "The least correlation, in the training samples, at which a k-mer is absorbed."},
+     .help = "The least correlation, in the training samples, for redundancy=overlap."},
     {"draws", OPTION_CHOICE, AT(draws), "ranked", "ranked|uniform", .paper = "uniform",
      .help = "Whether a new feature is more likely to be one that ranks well alone."},
     {"partner_rate", OPTION_REAL, AT(partner_rate), "0.1", "0..1", .paper = "0",

@@ -9,6 +9,7 @@
 
 typedef enum { FITNESS_HINGE, FITNESS_ACCURACY } fitness_measure;
 typedef enum { DRAWS_RANKED, DRAWS_UNIFORM } draw_rule;
+typedef enum { REDUNDANCY_OVERLAP, REDUNDANCY_PAPER, REDUNDANCY_KEEP } redundancy_rule;
 typedef enum { SCALING_STANDARD, SCALING_UNIT_LENGTH } feature_scaling;
 
 /* The run's two counters. */
@@ -44,7 +45,7 @@ typedef struct {
     feature_scaling scaling;
 
     int64_t candidates;
-    bool absorb;
+    redundancy_rule redundancy;
     double absorb_correlation;
     draw_rule draws;
     double partner_rate;

@@ -78,8 +78,8 @@ static bioopt_status describe(assembler *self, size_t feature, uint32_t row)
     while (ranked->rows[place] != row) {
         place++;
     }
-    for (size_t other = place + 1; other < ranked->graph.count; other++) {
-        if (ranked->leaders[other] == place) {
+    for (size_t other = 0; other < ranked->graph.count; other++) {
+        if (ranked->leaders[other] == place && other != place) {
             TRY(cohort_name_row(self->pool->train->data, ranked->rows[other],
                                 &features[feature].redundant, NULL));
         }

@@ -4,6 +4,7 @@
 #include "gecko/redundancy.h"
 
 #include "core/memory.h"
+#include "gecko/paper_filters.h"
 #include "ml/moments.h"
 
 typedef struct {
@@ -50,46 +51,48 @@ static void spread_from(absorber *self, uint32_t leader)
     }
 }
 
-/* Gives the number of k-mers that stay. */
-static size_t absorb_all(absorber *self)
+static bioopt_status absorb_all(absorber self)
 {
-    size_t staying = 0;
-    for (uint32_t place = 0; place < self->result->graph.count; place++) {
-        if (self->result->leaders[place] == place) {
-            spread_from(self, place);
-            staying++;
+    TRY(ALLOC(self.queue, self.result->graph.count));
+    for (uint32_t place = 0; place < self.result->graph.count; place++) {
+        if (self.result->leaders[place] == place) {
+            spread_from(&self, place);
         }
     }
-    return staying;
+    memory_free(self.queue);
+    return BIOOPT_OK;
 }
 
-static void release_best(const redundancy *self, size_t count)
+/* Takes the best k-mers back until `size` of them stay. */
+static void keep_enough(const redundancy *self, size_t size)
 {
-    for (uint32_t place = 0; count > 0; place++) {
-        count -= self->leaders[place] != place;
+    size_t staying = 0;
+    for (size_t place = 0; place < self->graph.count; place++) {
+        staying += self->leaders[place] == place;
+    }
+    for (uint32_t place = 0; staying < size; place++) {
+        staying += self->leaders[place] != place;
         self->leaders[place] = place;
     }
 }
 
-bioopt_status redundancy_init(redundancy *self, const cohort *data, const uint32_t *rows,
-                              size_t count, const float *values, size_t samples,
-                              const gecko_config *config)
+bioopt_status redundancy_init(redundancy *self, const training *train, const uint32_t *rows,
+                              size_t count, const float *values, const gecko_config *config)
 {
-    TRY(kmer_graph_init(&self->graph, data, rows, count));
+    TRY(kmer_graph_init(&self->graph, train->data, rows, count));
     TRY(COPY(self->rows, rows, count));
     TRY(ALLOC(self->leaders, count));
     for (uint32_t place = 0; place < count; place++) {
         self->leaders[place] = place;
     }
-    if (!config->absorb) {
-        return BIOOPT_OK;
+    if (config->redundancy == REDUNDANCY_OVERLAP) {
+        TRY(absorb_all(
+            (absorber){self, values, train->set.samples, config->absorb_correlation, NULL, 0}));
+    } else if (config->redundancy == REDUNDANCY_PAPER) {
+        TRY(paper_filters_apply((filter_input){&train->set, count, values, rows}, config->threads,
+                                self->leaders));
     }
-    absorber work = {self, values, samples, config->absorb_correlation, NULL, 0};
-    TRY(ALLOC(work.queue, count));
-    const size_t staying = absorb_all(&work);
-    memory_free(work.queue);
-    const size_t size = (size_t)config->size;
-    release_best(self, size - MIN(staying, size));
+    keep_enough(self, (size_t)config->size);
     return BIOOPT_OK;
 }
 

@@ -100,13 +100,24 @@ static void each_locus_gives_one_kmer_and_its_whole_contig(void **state)
     }
     bioopt_selection_destroy(selection);
 
-    const char *const without[] = {"size=3 generations=1 absorb=false",
-                                   "size=3 generations=1 preset=paper"};
-    for (size_t i = 0; i < LENGTH(without); i++) {
-        selection = select_in(&kmers, without[i]);
-        assert_true(report_says(selection, "from 60 candidate"));
-        bioopt_selection_destroy(selection);
-    }
+    selection = select_in(&kmers, "size=3 generations=1 redundancy=keep");
+    assert_true(report_says(selection, "from 60 candidate"));
+    bioopt_selection_destroy(selection);
+    study_table_clear(&kmers.table);
+}
+
+/* The locus separates the classes, so all its k-mers have the same levels. */
+static void the_paper_keeps_the_first_of_kmers_that_are_alike(void **state)
+{
+    (void)state;
+    kmer_table kmers = empty_table();
+    char locus[LOCUS + 1];
+    add_random_locus(&kmers, locus, LOCUS, 20);
+    bioopt_selection *selection = select_in(&kmers, "size=1 preset=paper");
+    assert_true(signature_has(selection, kmers.names[0]));
+    assert_int_equal(count_redundant(selection, 0, locus), IN_LOCUS - 1);
+    assert_spells(selection, 0, locus);
+    bioopt_selection_destroy(selection);
     study_table_clear(&kmers.table);
 }
 
@@ -245,6 +256,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_locus_gives_one_kmer_and_its_whole_contig),
+        cmocka_unit_test(the_paper_keeps_the_first_of_kmers_that_are_alike),
         cmocka_unit_test(a_branch_that_varies_otherwise_is_left_alone),
         cmocka_unit_test(the_kmers_of_a_long_locus_share_a_contig_but_no_base),
         cmocka_unit_test(one_short_locus_still_fills_a_signature),

@@ -35,7 +35,7 @@ class Selection:
     signature: list[str]
     #: For each k-mer, the sequence that it spells with its neighbours. Empty for other features.
     contigs: dict[str, str]
-    #: For each k-mer, the overlapping ones that it stands for.
+    #: For each k-mer, the redundant ones that it stands for.
     redundant: dict[str, list[str]]
     model: Model
     #: Each sample, as classified by a selection that never saw it; None without an estimate.

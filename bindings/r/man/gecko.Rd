@@ -36,7 +36,7 @@ by class, and the held-out confusion matrix.}
 A selection, which is a list:
 \item{signature}{The names of the selected features.}
 \item{contigs, redundant}{For each k-mer, the sequence that it spells with its neighbours, and the
-overlapping k-mers that it stands for. Other features have \code{NA} and none.}
+redundant k-mers that it stands for. Other features have \code{NA} and none.}
 \item{model}{What \code{\link[=predict.bioopt_model]{predict}} and \code{coef} use.}
 \item{held_out}{A \link[=predict.bioopt_model]{prediction} of each held-out sample, by a selection
 that never saw it, or \code{NULL}. Quote its \code{balanced_accuracy} and \code{interval}.}
