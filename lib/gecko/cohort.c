@@ -3,15 +3,10 @@
 #include "core/memory.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-bioopt_status matrix_kmer_spec(const bioopt_matrix *matrix, kmer_spec *kmers)
-{
-    int32_t k = 0;
-    int32_t stranded = 0;
-    TRY(bioopt_matrix_kmers(matrix, &k, &stranded));
-    *kmers = (kmer_spec){k, stranded != 0};
-    return BIOOPT_OK;
-}
+/* Shorter k-mers overlap by chance, and not because they come from one place. */
+enum { LEAST_TELLING_K = 15 };
 
 bioopt_status given_library_sizes(const bioopt_matrix *matrix, const bioopt_sheet *labels,
                                   double *sizes)
@@ -70,6 +65,25 @@ static bioopt_status check_options(const cohort *data, const gecko_config *confi
     return BIOOPT_OK;
 }
 
+/* The result then records whether the reads were trimmed, whatever the default or the preset. */
+static bioopt_status settle_trimming(const cohort *data, const gecko_config *config)
+{
+    const char *origin = matrix_samples(data->matrix)->origin;
+    const trim_rules *done = &data->kmers.trim;
+    const trim_rules asked = trim_rules_adapt(&config->kmers.trim, config->trim_latitude, done);
+    if (trim_rules_equal(&asked, done)) {
+        const char *trimmed = done->enabled ? "true" : "false";
+        options_suggest(config->options, (option_suggestion){"trim", trimmed, trimmed});
+        return BIOOPT_OK;
+    }
+    return data->kmers.k == 0
+               ? FAIL(BIOOPT_ERROR_OPTION, "%s is a table, so it has no reads to trim", origin)
+               : FAIL(BIOOPT_ERROR_OPTION,
+                      "%s holds counts of reads that were %s, which options trim, adapters and "
+                      "trim_quality cannot change",
+                      origin, trim_describe(done).text);
+}
+
 static bioopt_status understand_table(cohort *data, value_kind stated)
 {
     TRY(ALLOC(data->summaries, data->samples));
@@ -82,6 +96,27 @@ static bioopt_status understand_table(cohort *data, value_kind stated)
     }
     data->sizes_are_totals = !sizes_given;
     return settle_library_sizes(data->matrix, data->summaries, data->library_sizes);
+}
+
+/* A table does not say whether its k-mers are stranded, so they may overlap on either strand. */
+static bioopt_status recognise_sequences(cohort *data)
+{
+    const name_list *names = matrix_table_features(data->matrix);
+    const int64_t k = names ? (int64_t)strlen(names_at(names, 0)) : data->kmers.k;
+    if (k < LEAST_TELLING_K || k > KMER_MAX_K) {
+        return BIOOPT_OK;
+    }
+    if (names) {
+        TRY(ALLOC(data->rows.kmers, names->count));
+        for (size_t row = 0; row < names->count; row++) {
+            const char *name = names_at(names, row);
+            if (!kmer_parse(name, strlen(name), k, &data->rows.kmers[row])) {
+                return BIOOPT_OK;
+            }
+        }
+    }
+    data->sequences = (kmer_spec){.k = k, .stranded = data->kmers.stranded};
+    return BIOOPT_OK;
 }
 
 static bioopt_status check_size(const cohort *data, const gecko_config *config)
@@ -106,8 +141,9 @@ bioopt_status cohort_init(cohort *data, const bioopt_matrix *matrix, const bioop
     data->matrix = matrix_retain(matrix);
     data->samples = matrix_samples(matrix)->names.count;
     data->kind = VALUES_COUNTS;
-    TRY(matrix_kmer_spec(matrix, &data->kmers));
+    data->kmers = *matrix_kmer_spec(matrix);
     TRY(check_options(data, config));
+    TRY(settle_trimming(data, config));
     TRY(ALLOC(data->column_of, study->samples.count));
     for (size_t i = 0; i < study->samples.count; i++) {
         data->column_of[i] =
@@ -117,6 +153,7 @@ bioopt_status cohort_init(cohort *data, const bioopt_matrix *matrix, const bioop
     TRY(given_library_sizes(matrix, labels, data->library_sizes));
     TRY(matrix_dense(matrix, config->filter, config->threads, &data->rows));
     TRY(check_size(data, config));
+    TRY(recognise_sequences(data));
     return data->kmers.k == 0 ? understand_table(data, config->values) : BIOOPT_OK;
 }
 

@@ -7,7 +7,8 @@
 /* A zeroed one is empty. Arrays go by the matrix's columns. */
 typedef struct {
     bioopt_matrix *matrix;
-    kmer_spec kmers; /* k is 0 for a table */
+    kmer_spec kmers;     /* k is 0 for a table */
+    kmer_spec sequences; /* k is 0 unless the features, even a table's, are long k-mers */
     size_t samples;
     dense_rows rows;
     value_kind kind;
@@ -41,5 +42,3 @@ CHECKED bioopt_status given_library_sizes(const bioopt_matrix *matrix, const bio
 /* Checks that a table can hold counts, and puts its totals in place of sizes that are 0. */
 CHECKED bioopt_status settle_library_sizes(const bioopt_matrix *matrix,
                                            const column_summary *summaries, double *sizes);
-
-CHECKED bioopt_status matrix_kmer_spec(const bioopt_matrix *matrix, kmer_spec *kmers);

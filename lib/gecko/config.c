@@ -45,6 +45,11 @@ static const option_spec method_specs[] = {
     {"candidates", OPTION_INT, AT(candidates), NULL, "1..4e9", .paper = "4e9",
      .help = "Search only this many of the best-ranked features. Unless set: 8 million divided by "
              "the number of samples, and at least 20,000."},
+    {"redundancy", OPTION_CHOICE, AT(redundancy), "overlap", "overlap|paper|keep", .paper = "paper",
+     .help = "Drop a candidate k-mer that overlaps a better one and varies with it; or apply the "
+             "paper's filters; or keep every k-mer."},
+    {"absorb_correlation", OPTION_REAL, AT(absorb_correlation), "0.7", "0..1",
+     .help = "The least correlation, in the training samples, for redundancy=overlap."},
     {"draws", OPTION_CHOICE, AT(draws), "ranked", "ranked|uniform", .paper = "uniform",
      .help = "Whether a new feature is more likely to be one that ranks well alone."},
     {"partner_rate", OPTION_REAL, AT(partner_rate), "0.1", "0..1", .paper = "0",
@@ -108,9 +113,8 @@ static const option_group method_options = {method_specs, LENGTH(method_specs)};
 static const option_group breeding_options = {breeding_specs, LENGTH(breeding_specs)};
 
 static const option_group *const groups[] = {
-    &main_options,   &kmer_options,     &reference_options,
-    &preset_options, &search_options,   &thread_options,
-    &method_options, &breeding_options, NULL,
+    &main_options,   &kmer_options,   &trim_options,   &reference_options, &preset_options,
+    &search_options, &thread_options, &method_options, &breeding_options,  NULL,
 };
 
 bioopt_status bioopt_gecko_options_create(bioopt_options **options)
@@ -142,6 +146,7 @@ bioopt_status gecko_config_init(gecko_config *config, const bioopt_options *opti
     TRY(options_read(config->options, &method_options, config));
     TRY(options_read(config->options, &breeding_options, config));
     TRY(options_read(config->options, &kmer_options, &config->kmers));
+    TRY(trim_read_options(config->options, &config->kmers.trim, &config->trim_latitude));
     TRY(options_read(config->options, &reference_options, &config->reference));
     TRY(run_read_limits(config->options, counters, &config->limits));
     TRY(parallel_threads(config->options, &config->threads));
