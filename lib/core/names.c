@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/random.h"
+#include "core/text.h"
 
 #include <string.h>
 
@@ -64,6 +65,18 @@ size_t names_find(const name_list *names, const char *name)
 {
     const uint32_t slot = names->count > 0 ? *slot_of(names, name) : 0;
     return slot ? slot - 1 : NAME_ABSENT;
+}
+
+bioopt_status names_add_folded(name_list *names, const char *name, size_t *index)
+{
+    char *folded = NULL;
+    TRY(COPY(folded, name, strlen(name) + 1));
+    for (char *at = folded; *at; at++) {
+        *at = text_lower(*at);
+    }
+    const bioopt_status status = names_add(names, folded, index);
+    memory_free(folded);
+    return status;
 }
 
 bioopt_status names_add_all(name_list *names, const name_list *source)

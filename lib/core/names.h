@@ -17,6 +17,9 @@ typedef struct {
 /* Gives the number of `name`, adding it at the end if it is new: that is, if the count grew. */
 CHECKED bioopt_status names_add(name_list *names, const char *name, size_t *index);
 
+/* The same for the name in lower case. */
+CHECKED bioopt_status names_add_folded(name_list *names, const char *name, size_t *index);
+
 /* The number of `name`, or NAME_ABSENT. */
 size_t names_find(const name_list *names, const char *name);
 

@@ -127,7 +127,8 @@ static const char *group_of(const bioopt_sheet *present, const bioopt_sheet *lab
     return given ? given : present->samples[names_find(&present->names, sample)].group;
 }
 
-/* A sample without a group is one of its own, numbered after any that can be named. */
+/* A sample without a group is one of its own, numbered after any that can be named.
+ * P1 and p1 are one group: joining two by mistake costs little, while parting one leaks. */
 static bioopt_status number_groups(roster *study, const bioopt_sheet *present,
                                    const bioopt_sheet *labels)
 {
@@ -139,7 +140,7 @@ static bioopt_status number_groups(roster *study, const bioopt_sheet *present,
     for (size_t i = 0; status == BIOOPT_OK && i < count; i++) {
         const char *group = group_of(present, labels, names_at(&study->samples, i));
         size_t number = count + i;
-        status = group ? names_add(&named, group, &number) : BIOOPT_OK;
+        status = group ? names_add_folded(&named, group, &number) : BIOOPT_OK;
         numbers[i] = (uint32_t)number;
         grouped += group != NULL;
     }

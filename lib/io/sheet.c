@@ -353,22 +353,15 @@ static bool is_genotype(const char *name)
 }
 
 /* `folded` holds the classes in lower case, and `spelt` as they were first written. */
-static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *folded, name_list *spelt,
-                                     bioopt_buffer *key)
+static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *folded, name_list *spelt)
 {
     for (size_t i = 0; i < sheet->names.count; i++) {
         const char *name = sheet->samples[i].class_name;
         if (!name || is_genotype(name)) {
             continue;
         }
-        buffer_rewind(key);
-        buffer_puts(key, name);
-        TRY(buffer_status(key));
-        for (char *at = key->bytes; *at; at++) {
-            *at = text_lower(*at);
-        }
         size_t index = 0;
-        TRY(names_add(folded, key->bytes, &index));
+        TRY(names_add_folded(folded, name, &index));
         TRY(names_add(spelt, name, NULL));
         if (spelt->count > folded->count) {
             return sheet_blame(sheet, i,
@@ -385,10 +378,8 @@ bioopt_status sheet_check_spellings(const bioopt_sheet *sheet)
 {
     name_list folded = {0};
     name_list spelt = {0};
-    bioopt_buffer key = {0};
-    const bioopt_status status = check_spellings(sheet, &folded, &spelt, &key);
+    const bioopt_status status = check_spellings(sheet, &folded, &spelt);
     names_clear(&folded);
     names_clear(&spelt);
-    buffer_clear(&key);
     return status;
 }

@@ -93,7 +93,7 @@ def _answer(result: Result) -> Markup:
             "Balanced accuracy is the share of each class called right, averaged over classes."
         )
         caveat = (
-            "Samples of one group were kept together. If batches follow the classes, it is too high."
+            "Each group was kept together. If batches follow the classes, it is too high."
             if result.details["groups"]
             else "It holds for independent samples like these: if one patient gave several, or "
             "batches follow the classes, it is too high."
