@@ -31,14 +31,6 @@ static void put(json_writer *json, const char *key, json_t *value)
     }
 }
 
-bool json_can_hold(const char *text)
-{
-    json_t *string = json_string(text);
-    const bool made = string != NULL;
-    json_decref(string);
-    return made;
-}
-
 void json_put_text(json_writer *json, const char *key, const char *text)
 {
     json_t *value = text ? json_string(text) : json_null();

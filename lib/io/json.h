@@ -42,9 +42,6 @@ void json_fail(json_writer *json, bioopt_status status);
 /* Appends the document and a newline to `text`, and frees the writer. */
 CHECKED bioopt_status json_end_writing(json_writer *json, int digits, bioopt_buffer *text);
 
-/* Whether JSON can hold this text: it must be UTF-8. */
-bool json_can_hold(const char *text);
-
 typedef struct {
     json_node *root;
     const char *name;
