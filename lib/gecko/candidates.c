@@ -23,8 +23,7 @@ static void fill_row(const candidate_pool *pool, size_t rank)
 {
     const size_t samples = pool->train->set.samples;
     float *values = pool->values + rank * samples;
-    training_raw(pool->train, pool->rows[rank], values);
-    training_scale(pool->train, values);
+    training_values(pool->train, pool->rows[rank], values);
     if (pool->config->scaling == SCALING_STANDARD) {
         const moments of = moments_of(values, samples);
         for (size_t i = 0; i < samples; i++) {

@@ -21,8 +21,7 @@ typedef struct {
 
 static void read_values(const assembler *self, uint32_t place, float *values)
 {
-    training_raw(self->pool->train, self->pool->ranked.rows[place], values);
-    training_scale(self->pool->train, values);
+    training_values(self->pool->train, self->pool->ranked.rows[place], values);
 }
 
 /* Moves `end` on by one base, if it can. */
@@ -33,10 +32,13 @@ static bool step(const assembler *self, kmer_side side, kmer *end)
     const neighbour *best = NULL;
     double highest = least_correlation;
     for (size_t i = 0; i < count; i++) {
+        if (self->spelled_by[found[i].place] == self->mark) {
+            continue;
+        }
         read_values(self, found[i].place, self->other);
         const double correlation =
             correlation_of(self->chosen, self->other, self->pool->train->set.samples);
-        if (correlation > highest && self->spelled_by[found[i].place] != self->mark) {
+        if (correlation > highest) {
             highest = correlation;
             best = &found[i];
         }

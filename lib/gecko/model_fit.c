@@ -30,8 +30,7 @@ static void gather_values(bioopt_model *model, const candidate_pool *pool, const
     const size_t samples = pool->train->set.samples;
     const size_t features = model->features.count;
     for (size_t j = 0; j < features; j++) {
-        training_raw(pool->train, pool->rows[members[j]], column);
-        training_scale(pool->train, column);
+        training_values(pool->train, pool->rows[members[j]], column);
         model->moments[j] = moments_of(column, samples);
         for (size_t i = 0; i < samples; i++) {
             values[i * features + j] = column[i];

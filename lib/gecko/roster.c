@@ -65,9 +65,9 @@ static bioopt_status check_labelled(const bioopt_sheet *present, const bioopt_sh
     return BIOOPT_OK;
 }
 
-static const sheet_sample *facts(const roster *study, const bioopt_sheet *labels, size_t sample)
+static const sheet_sample *facts(const roster *study, const bioopt_sheet *sheet, size_t sample)
 {
-    return &labels->samples[names_find(&labels->names, names_at(&study->samples, sample))];
+    return &sheet->samples[names_find(&sheet->names, names_at(&study->samples, sample))];
 }
 
 static bioopt_status list_names(roster *study, const bioopt_sheet *present,
@@ -120,11 +120,11 @@ static bioopt_status number_classes(roster *study, const bioopt_sheet *labels)
 }
 
 /* A matrix may remember groups that its labels leave out. */
-static const char *group_of(const bioopt_sheet *present, const bioopt_sheet *labels,
-                            const char *sample)
+static const char *group_of(const roster *study, const bioopt_sheet *present,
+                            const bioopt_sheet *labels, size_t sample)
 {
-    const char *given = labels->samples[names_find(&labels->names, sample)].group;
-    return given ? given : present->samples[names_find(&present->names, sample)].group;
+    const char *given = facts(study, labels, sample)->group;
+    return given ? given : facts(study, present, sample)->group;
 }
 
 /* A sample without a group is one of its own, numbered after any that can be named.
@@ -138,7 +138,7 @@ static bioopt_status number_groups(roster *study, const bioopt_sheet *present,
     size_t grouped = 0;
     bioopt_status status = ALLOC(numbers, count);
     for (size_t i = 0; status == BIOOPT_OK && i < count; i++) {
-        const char *group = group_of(present, labels, names_at(&study->samples, i));
+        const char *group = group_of(study, present, labels, i);
         size_t number = count + i;
         status = group ? names_add_folded(&named, group, &number) : BIOOPT_OK;
         numbers[i] = (uint32_t)number;
@@ -231,6 +231,7 @@ static bioopt_status hold_out_folds(roster *study, size_t folds, rng *random)
         if (units < LEAST_CLASS) {
             hold_out_nothing(study);
             study->too_few_to_estimate = true;
+            break;
         }
     }
     return BIOOPT_OK;

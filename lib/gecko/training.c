@@ -160,3 +160,9 @@ void training_scale(const training *train, float *raw)
         raw[i] = scale_value(train->scale, raw[i], train->library_sizes[i]);
     }
 }
+
+void training_values(const training *train, size_t row, float *values)
+{
+    training_raw(train, row, values);
+    training_scale(train, values);
+}

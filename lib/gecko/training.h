@@ -33,3 +33,6 @@ bool training_passes(const training *train, const float *raw);
 
 /* Turns them into values, in place. */
 void training_scale(const training *train, float *raw);
+
+/* training_raw() and then training_scale(), for a row that need not be filtered. */
+void training_values(const training *train, size_t row, float *values);
