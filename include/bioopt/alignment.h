@@ -1,0 +1,72 @@
+/* Nucleotide alignments: reading, writing, making and improving them. docs/alignment.md describes
+ * the method. */
+#ifndef BIOOPT_ALIGNMENT_H
+#define BIOOPT_ALIGNMENT_H
+
+#include <bioopt/options.h>
+#include <bioopt/run.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Named nucleotide sequences, aligned or not. It never changes. Whatever is made from one keeps its
+ * names, order and letters. */
+typedef struct bioopt_alignment bioopt_alignment;
+
+/* A gap is '-', '.' or '~'. Without `names`, they are seq1, seq2 and so on. */
+BIOOPT_CHECKED bioopt_status bioopt_alignment_create(const char *const *rows,
+                                                     const char *const *names, size_t count,
+                                                     bioopt_alignment **alignment);
+
+/* From FASTA, Stockholm or Clustal, recognised by content, gzipped or not. The path "-" is standard
+ * input. */
+BIOOPT_CHECKED bioopt_status bioopt_alignment_read(const char *path, bioopt_alignment **alignment);
+BIOOPT_CHECKED bioopt_status bioopt_alignment_parse(const void *bytes, size_t size,
+                                                    bioopt_alignment **alignment);
+BIOOPT_API void bioopt_alignment_destroy(bioopt_alignment *alignment);
+
+/* `width` is that of the longest row. `aligned` says whether all have it. */
+BIOOPT_CHECKED bioopt_status bioopt_alignment_shape(const bioopt_alignment *alignment,
+                                                    size_t *count, size_t *width, int32_t *aligned);
+
+/* `row` has room for width + 1 characters. */
+BIOOPT_CHECKED bioopt_status bioopt_alignment_row(const bioopt_alignment *alignment, size_t index,
+                                                  const char **name, char *row);
+
+/* JSON has `names` and `rows`. There are three more forms. */
+enum { BIOOPT_FORMAT_FASTA = 5, BIOOPT_FORMAT_STOCKHOLM = 6, BIOOPT_FORMAT_CLUSTAL = 7 };
+BIOOPT_CHECKED bioopt_status bioopt_alignment_format(const bioopt_alignment *alignment,
+                                                     bioopt_format format, bioopt_buffer **text);
+
+/* Of the pairs of bases that share a column: the share of the alignment's that the reference has,
+ * the share of the reference's that the alignment has, and their harmonic mean. Sequences are found
+ * by name, and the reference may have more. */
+BIOOPT_CHECKED bioopt_status bioopt_alignment_accuracy(const bioopt_alignment *alignment,
+                                                       const bioopt_alignment *reference,
+                                                       double *precision, double *recall,
+                                                       double *f1);
+
+/* For both of the runs below. */
+BIOOPT_CHECKED bioopt_status bioopt_align_options_create(bioopt_options **options);
+
+/* Makes a run that aligns the sequences, whatever gaps they have. */
+BIOOPT_CHECKED bioopt_status bioopt_align_start(const bioopt_alignment *sequences,
+                                                const bioopt_options *options, bioopt_run **run);
+
+/* Makes a run that improves an alignment. */
+BIOOPT_CHECKED bioopt_status bioopt_refine_start(const bioopt_alignment *alignment,
+                                                 const bioopt_options *options, bioopt_run **run);
+
+/* The alignment that either run has so far. */
+BIOOPT_CHECKED bioopt_status bioopt_align_result(const bioopt_run *run,
+                                                 bioopt_alignment **alignment);
+
+/* What either run did, as a line of text or as JSON. */
+BIOOPT_CHECKED bioopt_status bioopt_align_report(const bioopt_run *run, bioopt_format format,
+                                                 bioopt_buffer **text);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,32 @@
+/* An alignment is its sequences, and a column for each of their letters. Aligning changes only the
+ * columns, so no letter can be lost. */
+#pragma once
+
+#include "core/memory.h"
+
+#include <bioopt/alignment.h>
+
+struct bioopt_alignment {
+    owners holders;
+    size_t count;
+    size_t width;
+    size_t *starts;    /* of each sequence in `letters` and `columns`, and then the end */
+    char *letters;     /* as they were given */
+    uint32_t *columns; /* rising within a sequence */
+};
+
+static inline size_t alignment_length(const bioopt_alignment *self, size_t sequence)
+{
+    return self->starts[sequence + 1] - self->starts[sequence];
+}
+
+bioopt_alignment *alignment_retain(const bioopt_alignment *self);
+
+const char *alignment_name(const bioopt_alignment *self, size_t sequence);
+
+/* Refuses rows of unequal width, naming two that differ. */
+CHECKED bioopt_status alignment_check_aligned(const bioopt_alignment *self);
+
+/* The same sequences in other columns, all below `width`. Columns left empty are dropped. */
+CHECKED bioopt_status alignment_rearrange(const bioopt_alignment *self, const uint32_t *columns,
+                                          size_t width, bioopt_alignment **result);
