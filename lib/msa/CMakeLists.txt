@@ -1,2 +1,3 @@
 bioopt_sources(board.c brick_moves.c environment.c game_moves.c instances.c outlook.c puzzle.c
                puzzle_generator.c puzzle_json.c)
+bioopt_sources(analysis/measures.c)

@@ -1,1 +1,2 @@
 bioopt_tests(optima puzzle)
+bioopt_tests(measures)
