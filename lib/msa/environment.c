@@ -164,7 +164,7 @@ bioopt_status puzzle_env_create(const puzzle *game, const bioopt_options *option
     return status;
 }
 
-static bioopt_status problem_of(const bioopt_env *env, const puzzle_problem **problem)
+bioopt_status puzzle_problem_of(const bioopt_env *env, const puzzle_problem **problem)
 {
     const bool is_game = env && env->kind == &game_encoding.kind;
     const void *found = NULL;
@@ -177,7 +177,7 @@ bioopt_status bioopt_puzzle_shape(const bioopt_env *env, size_t *count, size_t *
                                   size_t *tokens, double *par)
 {
     const puzzle_problem *self = NULL;
-    TRY(problem_of(env, &self));
+    TRY(puzzle_problem_of(env, &self));
     GIVE(count, self->game.column_count);
     GIVE(rows, self->game.rows);
     GIVE(tokens, self->game.tokens);
@@ -188,7 +188,7 @@ bioopt_status bioopt_puzzle_shape(const bioopt_env *env, size_t *count, size_t *
 bioopt_status bioopt_puzzle_sequence(const bioopt_env *env, size_t index, const char **sequence)
 {
     const puzzle_problem *self = NULL;
-    TRY(problem_of(env, &self));
+    TRY(puzzle_problem_of(env, &self));
     REQUIRE(sequence && index < self->game.column_count);
     *sequence = self->game.columns[index].letters;
     return BIOOPT_OK;
@@ -197,7 +197,7 @@ bioopt_status bioopt_puzzle_sequence(const bioopt_env *env, size_t index, const 
 bioopt_status bioopt_puzzle_guide(const bioopt_env *env, size_t row, const char **guide)
 {
     const puzzle_problem *self = NULL;
-    TRY(problem_of(env, &self));
+    TRY(puzzle_problem_of(env, &self));
     REQUIRE(guide && row < self->game.rows);
     *guide = self->game.guides[row];
     return BIOOPT_OK;
@@ -209,7 +209,7 @@ bioopt_status bioopt_puzzle_format(const bioopt_env *env, bioopt_format format,
     REQUIRE_OUT(text);
     REQUIRE(format == BIOOPT_FORMAT_TEXT || format == BIOOPT_FORMAT_JSON);
     const puzzle_problem *self = NULL;
-    TRY(problem_of(env, &self));
+    TRY(puzzle_problem_of(env, &self));
     bioopt_buffer draft = {0};
     if (format == BIOOPT_FORMAT_TEXT) {
         board_render(&self->game, self->start, &draft);
@@ -224,7 +224,7 @@ bioopt_status bioopt_puzzle_score(const bioopt_env *env, const char *const *solu
                                   double *score, size_t *gaps)
 {
     const puzzle_problem *self = NULL;
-    TRY(problem_of(env, &self));
+    TRY(puzzle_problem_of(env, &self));
     REQUIRE(solution);
     for (size_t i = 0; i < count; i++) {
         REQUIRE(solution[i]);
@@ -240,7 +240,7 @@ bioopt_status bioopt_puzzle_solution(const bioopt_episode *episode, char *soluti
 {
     REQUIRE(episode);
     const puzzle_problem *self = NULL;
-    TRY(problem_of(episode->env, &self));
+    TRY(puzzle_problem_of(episode->env, &self));
     const puzzle *game = &self->game;
     const puzzle_state *state = episode->state;
     for (size_t i = 0; solution && i < game->column_count; i++) {

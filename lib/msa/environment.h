@@ -55,3 +55,6 @@ CHECKED bioopt_status puzzle_options_copy(const bioopt_options *given, bioopt_op
 
 CHECKED bioopt_status puzzle_env_create(const puzzle *game, const bioopt_options *options,
                                         bioopt_env **env);
+
+/* Refuses an environment that is not a puzzle. */
+CHECKED bioopt_status puzzle_problem_of(const bioopt_env *env, const puzzle_problem **problem);

@@ -12,13 +12,13 @@ enum { NOT_A_BASE = -1 };
 
 static int base_of(char letter)
 {
-    static const char bases[] = "acgt";
-    const char lower = text_lower(letter);
-    const char *found = strchr(bases, lower == 'u' ? 't' : lower);
-    if (found) {
-        return (int)(found - bases);
-    }
-    return strchr("nrykmswbdhv", lower) ? BASE_AMBIGUOUS : NOT_A_BASE;
+    /* One more than each base, so that 0 is left for the other characters. */
+    enum { N = BASE_AMBIGUOUS + 1 };
+    static const uint8_t codes[UINT8_MAX + 1] = {
+        ['a'] = 1, ['c'] = 2, ['g'] = 3, ['t'] = 4, ['u'] = 4, ['n'] = N, ['r'] = N, ['y'] = N,
+        ['k'] = N, ['m'] = N, ['s'] = N, ['w'] = N, ['b'] = N, ['d'] = N, ['h'] = N, ['v'] = N,
+    };
+    return codes[(uint8_t)text_lower(letter)] - 1;
 }
 
 /* A message must not quote a part of a character, or a control code. */
@@ -40,53 +40,82 @@ bioopt_status puzzle_check_size(size_t count, size_t rows)
     return BIOOPT_OK;
 }
 
-static bioopt_status set_guide(puzzle *self, size_t row, const char *guide)
+/* The game pads its columns with gaps. */
+static size_t unpadded_length(const char *sequence)
+{
+    size_t length = strlen(sequence);
+    while (length > 0 && sequence[length - 1] == '-') {
+        length--;
+    }
+    return length;
+}
+
+static bioopt_status check_guide(const char *guide, size_t row)
 {
     const size_t length = strlen(guide);
-    if (length == 0 || length >= sizeof self->guides[row] ||
-        strspn(guide, "ACGTUacgtu-?") < length) {
+    if (length == 0 || length > 2 || strspn(guide, "ACGTUacgtu-?") < length) {
         return FAIL(BIOOPT_ERROR_INPUT, "guide %zu must be one or two of A, C, G, T and -",
                     row + 1);
-    }
-    memcpy(self->guides[row], guide, length);
-    for (; *guide; guide++) {
-        const int base = base_of(*guide);
-        if (base != NOT_A_BASE) {
-            self->accepts[base] |= (row_set)1 << row;
-        }
     }
     return BIOOPT_OK;
 }
 
-static bioopt_status set_column(puzzle *self, size_t index, const char *sequence)
+static bioopt_status check_sequence(const char *sequence, size_t index, size_t rows)
 {
-    puzzle_column *column = &self->columns[index];
-    size_t length = strlen(sequence);
-    while (length > 0 && sequence[length - 1] == '-') { /* the game pads its columns so */
-        length--;
-    }
+    const size_t length = unpadded_length(sequence);
     if (length == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "sequence %zu is empty", index + 1);
     }
-    if (length > self->rows) {
+    if (length > rows) {
         return FAIL(BIOOPT_ERROR_INPUT,
                     "sequence %zu has %zu bases, but there are guides for only %zu rows", index + 1,
-                    length, self->rows);
+                    length, rows);
     }
     for (size_t i = 0; i < length; i++) {
-        const int base = base_of(sequence[i]);
-        if (base == NOT_A_BASE) {
+        if (base_of(sequence[i]) == NOT_A_BASE) {
             return FAIL(BIOOPT_ERROR_INPUT, "sequence %zu has '%c' at position %zu, %s", index + 1,
                         printable(sequence[i]), i + 1,
                         sequence[i] == '-' ? "but a puzzle starts without gaps"
                                            : "which is not a base");
         }
-        column->bases[i] = (uint8_t)base;
     }
-    memcpy(column->letters, sequence, length);
-    column->length = length;
-    self->longest = MAX(self->longest, length);
     return BIOOPT_OK;
+}
+
+static void set_guide(puzzle *self, size_t row, const char *guide)
+{
+    for (size_t i = 0; guide[i]; i++) {
+        self->guides[row][i] = guide[i];
+        const int base = base_of(guide[i]);
+        if (base != NOT_A_BASE) {
+            self->accepts[base] |= (row_set)1 << row;
+        }
+    }
+}
+
+static void set_column(puzzle_column *column, const char *sequence)
+{
+    size_t i = 0;
+    for (; sequence[i] && sequence[i] != '-'; i++) {
+        column->letters[i] = sequence[i];
+        column->bases[i] = (uint8_t)base_of(sequence[i]);
+    }
+    column->length = i;
+}
+
+void puzzle_fill(puzzle *self, const puzzle_text *text)
+{
+    *self = (puzzle){.column_count = text->count, .rows = text->rows, .par = text->par};
+    for (size_t row = 0; row < text->rows; row++) {
+        set_guide(self, row, text->guides[row]);
+    }
+    size_t room = 0;
+    for (size_t i = 0; i < text->count; i++) {
+        set_column(&self->columns[i], text->sequences[i]);
+        self->longest = MAX(self->longest, self->columns[i].length);
+        room += self->rows - self->columns[i].length;
+    }
+    self->tokens = MIN(text->tokens, room);
 }
 
 bioopt_status puzzle_init(puzzle *self, const puzzle_text *text)
@@ -95,16 +124,13 @@ bioopt_status puzzle_init(puzzle *self, const puzzle_text *text)
     if (isinf(text->par) || text->par < 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "par is %g, which is not a score", text->par);
     }
-    *self = (puzzle){.column_count = text->count, .rows = text->rows, .par = text->par};
     for (size_t row = 0; row < text->rows; row++) {
-        TRY(set_guide(self, row, text->guides[row]));
+        TRY(check_guide(text->guides[row], row));
     }
-    size_t room = 0;
     for (size_t i = 0; i < text->count; i++) {
-        TRY(set_column(self, i, text->sequences[i]));
-        room += self->rows - self->columns[i].length;
+        TRY(check_sequence(text->sequences[i], i, text->rows));
     }
-    self->tokens = MIN(text->tokens, room);
+    puzzle_fill(self, text);
     if (self->tokens > BIOOPT_PUZZLE_MAX_TOKENS) {
         return FAIL(BIOOPT_ERROR_LIMIT, "the puzzle has %zu tokens, but the limit is %d",
                     text->tokens, BIOOPT_PUZZLE_MAX_TOKENS);

@@ -45,6 +45,9 @@ CHECKED bioopt_status puzzle_check_size(size_t count, size_t rows);
 
 CHECKED bioopt_status puzzle_init(puzzle *self, const puzzle_text *text);
 
+/* The same without the checks, for text that is known to pass them. */
+void puzzle_fill(puzzle *self, const puzzle_text *text);
+
 /* The most gaps that one column can take. */
 static inline size_t puzzle_most_lift(const puzzle *self, size_t column)
 {
