@@ -2,6 +2,7 @@
 #ifndef BIOOPT_BIOOPT_H
 #define BIOOPT_BIOOPT_H
 
+#include <bioopt/alignment.h>
 #include <bioopt/assembly.h>
 #include <bioopt/batch.h>
 #include <bioopt/builder.h>

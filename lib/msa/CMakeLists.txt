@@ -1,3 +1,4 @@
 bioopt_sources(board.c brick_moves.c environment.c game_moves.c instances.c outlook.c puzzle.c
                puzzle_generator.c puzzle_json.c records.c)
 bioopt_sources(analysis/measures.c)
+bioopt_sources(accuracy.c alignment.c)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/memory.h"
+#include "io/alignment/labels.h"
 
 #include <bioopt/alignment.h>
 
@@ -11,8 +12,12 @@ struct bioopt_alignment {
     size_t count;
     size_t width;
     size_t *starts;    /* of each sequence in `letters` and `columns`, and then the end */
-    char *letters;     /* as they were given */
+    char *letters;     /* as given: IUPAC codes, X or '?'. A sequence may have none, but not all. */
     uint32_t *columns; /* rising within a sequence */
+    uint32_t *widths;  /* of each row, or NULL if all have `width` */
+    row_labels labels;
+    bioopt_alignment
+        *original; /* if this was rearranged: the owner of starts, letters and labels */
 };
 
 static inline size_t alignment_length(const bioopt_alignment *self, size_t sequence)

@@ -1,0 +1,79 @@
+#include "io/alignment/formats.h"
+
+#include "core/memory.h"
+
+static text_line without_indent(text_line line)
+{
+    const size_t indent = line_indent(line);
+    return (text_line){line.text + indent, line.length - indent};
+}
+
+bioopt_status parser_advance(alignment_parser *parser)
+{
+    text_line *line = &parser->line;
+    parser->blamed = 0; /* the stream's own messages give their place */
+    TRY(lines_next(&parser->lines, line));
+    parser->blamed = parser->lines.number;
+    if (line->text) {
+        *line = without_indent(*line);
+    }
+    while (line->length > 0 &&
+           (line->text[line->length - 1] == ' ' || line->text[line->length - 1] == '\t')) {
+        line->length--;
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status parser_add_row(alignment_parser *parser, text_line name)
+{
+    name = without_indent(name);
+    return draft_add_row(parser->draft, name.text, name.length, parser->lines.number);
+}
+
+bioopt_status parser_extend(alignment_parser *parser, size_t row, text_line letters)
+{
+    return draft_extend(parser->draft, row, letters.text, letters.length, parser->lines.number);
+}
+
+bioopt_status parser_check_widths(alignment_parser *parser)
+{
+    const row_draft *draft = parser->draft;
+    for (size_t i = 1; i < draft->count; i++) {
+        if (draft->rows[i].row.width != draft->rows[0].row.width) {
+            parser->blamed = draft->rows[i].line;
+            return MALFORMED("'%.100s' ends after %zu columns, but '%.100s' has %zu",
+                             draft->labels.rows[i].name, draft->rows[i].row.width,
+                             draft->labels.rows[0].name, draft->rows[0].row.width);
+        }
+    }
+    return BIOOPT_OK;
+}
+
+text_line take_word(text_line *rest)
+{
+    text_line word = *rest;
+    for (const char *blank = " \t"; *blank; blank++) {
+        const char *end = memchr(word.text, *blank, word.length);
+        word.length = end ? (size_t)(end - word.text) : word.length;
+    }
+    *rest = without_indent((text_line){rest->text + word.length, rest->length - word.length});
+    return word;
+}
+
+bool line_has_only(text_line line, const char *characters)
+{
+    size_t at = 0;
+    while (at < line.length && line.text[at] != '\0' && strchr(characters, line.text[at])) {
+        at++;
+    }
+    return at == line.length;
+}
+
+size_t longest_id(const name_list *ids)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < ids->count; i++) {
+        longest = MAX(longest, strlen(names_at(ids, i)));
+    }
+    return longest;
+}
