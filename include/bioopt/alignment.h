@@ -30,7 +30,7 @@ BIOOPT_API void bioopt_alignment_destroy(bioopt_alignment *alignment);
 BIOOPT_CHECKED bioopt_status bioopt_alignment_shape(const bioopt_alignment *alignment,
                                                     size_t *count, size_t *width, int32_t *aligned);
 
-/* `row` has room for width + 1 characters. */
+/* `row` has room for width + 1 characters. `name` is a whole FASTA header, without its '>'. */
 BIOOPT_CHECKED bioopt_status bioopt_alignment_row(const bioopt_alignment *alignment, size_t index,
                                                   const char **name, char *row);
 
@@ -39,9 +39,15 @@ enum { BIOOPT_FORMAT_FASTA = 5, BIOOPT_FORMAT_STOCKHOLM = 6, BIOOPT_FORMAT_CLUST
 BIOOPT_CHECKED bioopt_status bioopt_alignment_format(const bioopt_alignment *alignment,
                                                      bioopt_format format, bioopt_buffer **text);
 
+/* The format called `name`: "fasta", "stockholm", "clustal" or "json". Without a name, the one that
+ * the extension of `path` implies. Without either, FASTA. */
+BIOOPT_CHECKED bioopt_status bioopt_alignment_choose_format(const char *name, const char *path,
+                                                            bioopt_format *format);
+
 /* Of the pairs of bases that share a column: the share of the alignment's that the reference has,
  * the share of the reference's that the alignment has, and their harmonic mean. Sequences are found
- * by name, and the reference may have more. */
+ * by name, and the reference may have more. If all three results are declined, that is all that is
+ * checked, and `alignment` need not be aligned. */
 BIOOPT_CHECKED bioopt_status bioopt_alignment_accuracy(const bioopt_alignment *alignment,
                                                        const bioopt_alignment *reference,
                                                        double *precision, double *recall,

@@ -126,7 +126,7 @@ bioopt_status bioopt_alignment_accuracy(const bioopt_alignment *alignment,
                                         double *recall, double *f1)
 {
     REQUIRE(alignment && reference);
-    TRY(alignment_check_aligned(alignment));
+    TRY(precision || recall || f1 ? alignment_check_aligned(alignment) : BIOOPT_OK);
     TRY(alignment_check_aligned(reference));
     comparison self = {.tested = alignment, .reference = reference};
     pair_counts pairs = {0};

@@ -1,2 +1,3 @@
 bioopt_tests(optima puzzle)
 bioopt_tests(measures)
+bioopt_tests(alignment)

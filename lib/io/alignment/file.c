@@ -1,7 +1,9 @@
 #include "io/alignment/file.h"
 
 #include "core/memory.h"
+#include "core/text.h"
 #include "io/alignment/formats.h"
+#include "io/cell.h"
 #include "io/json.h"
 
 enum { LONGEST_LINE_MB = 16, LONGEST_TITLE = 100 /* lines */, SHORTEST_STRAY_SEQUENCE = 10 };
@@ -139,4 +141,41 @@ bioopt_status alignment_file_write(labelled_rows from, bioopt_format format, bio
         return FAIL(BIOOPT_ERROR_ARGUMENT,
                     "an alignment is written as FASTA, Stockholm, Clustal or JSON");
     }
+}
+
+/* False if no format has this name or extension. */
+static bool find_format(const char *word, bioopt_format *format)
+{
+    static const struct {
+        bioopt_format format;
+        char words[32];
+    } known[] = {{BIOOPT_FORMAT_FASTA, "fasta fa afa"},
+                 {BIOOPT_FORMAT_STOCKHOLM, "stockholm sto sth stk"},
+                 {BIOOPT_FORMAT_CLUSTAL, "clustal clustalw aln clu clw"},
+                 {BIOOPT_FORMAT_JSON, "json"}};
+    for (size_t i = 0; i < LENGTH(known); i++) {
+        if (cell_rank(word, known[i].words) > 0) {
+            *format = known[i].format;
+            return true;
+        }
+    }
+    return false;
+}
+
+bioopt_status bioopt_alignment_choose_format(const char *name, const char *path,
+                                             bioopt_format *format)
+{
+    REQUIRE(format);
+    *format = BIOOPT_FORMAT_FASTA;
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    if (extension && text_same_name(extension, ".gz")) {
+        return FAIL(BIOOPT_ERROR_OPTION, "%s: alignments are written uncompressed: drop the .gz",
+                    path);
+    }
+    const char *word = name ? name : extension;
+    if (word && !find_format(word, format) && name) {
+        return FAIL(BIOOPT_ERROR_OPTION,
+                    "there is no format '%.40s': give fasta, stockholm, clustal or json", name);
+    }
+    return BIOOPT_OK;
 }
