@@ -6,8 +6,11 @@
 
 #include "core/run.h"
 #include "msa/board.h"
+#include "msa/players/knapsack.h"
 
-enum { MOST_TOKENS = BIOOPT_PUZZLE_MAX_TOKENS };
+/* The default effort: as text, for options, and as a number. */
+#define SOLVER_EFFORT_TEXT "1e8"
+enum { SOLVER_EFFORT = 100000000 };
 
 /* Memory for any puzzle, so that solving allocates nothing. Free it with memory_free(). */
 typedef struct solver solver;
@@ -24,9 +27,9 @@ typedef struct {
 typedef enum { SOLVE_OPTIMUM, SOLVE_FRONT } solver_goal;
 
 typedef struct {
-    size_t gaps; /* of the best board, which is boards[gaps] */
-    int32_t bound; /* no board scores more */
-    bool proven;   /* the search ended within its budget */
+    size_t gaps;     /* of the best board, which is boards[gaps] */
+    int32_t bound;   /* no board scores more */
+    bool proven;     /* the search ended within its budget */
     uint64_t effort; /* that it took */
 
     /* The best score with at most so many gaps, up to the puzzle's tokens. Where that rises, and at
@@ -44,6 +47,14 @@ static inline bool front_has_point(const pareto_front *front, size_t gaps)
 /* The result lasts until the solver is used again. */
 const pareto_front *solver_solve(solver *self, const puzzle *game, solver_goal goal,
                                  solver_budget budget);
+
+/* Searches on, where a deadline or a cancellation stopped it. The effort counts from the start, and
+ * the puzzle must be where it was. */
+void solver_resume(solver *self, solver_budget budget);
+
+/* For other players: lends its tables, with which it then cannot resume. */
+placer *solver_placer(solver *self);
+knapsack *solver_knapsack(solver *self);
 
 /* The latest result. */
 const pareto_front *solver_front(const solver *self);
