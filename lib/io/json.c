@@ -150,22 +150,43 @@ bioopt_status json_end_writing(json_writer *json, int digits, bioopt_buffer *tex
     return buffer_status(text);
 }
 
+bioopt_status json_quote(const char *text, bioopt_buffer *out)
+{
+    json_t *value = json_string(text);
+    const bool failed = !value || json_dump_callback(value, append_part, out, JSON_ENCODE_ANY);
+    json_decref(value);
+    return failed ? out_of_memory() : BIOOPT_OK;
+}
+
+static json_reader parse(source bytes, size_t line, size_t flags, size_t *used)
+{
+    json_error_t error;
+    json_reader json = {.name = bytes.name};
+    json.root = json_loadb(bytes.bytes, bytes.size, JSON_REJECT_DUPLICATES | flags, &error);
+    if (!json.root) {
+        json.status = FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: not valid JSON: %s", bytes.name,
+                           line + (size_t)MAX(error.line, 1) - 1, error.text);
+    }
+    GIVE(used, (size_t)error.position);
+    return json;
+}
+
 json_reader json_begin_reading(source from)
 {
     bioopt_buffer text = {0};
     json_reader json = {.name = from.name, .status = source_read_all(from, &text)};
     if (json.status == BIOOPT_OK) {
-        json_error_t error;
         const char *bytes = text.size ? text.bytes : "";
         const size_t mark = byte_order_mark_size(bytes);
-        json.root = json_loadb(bytes + mark, text.size - mark, JSON_REJECT_DUPLICATES, &error);
-        if (!json.root) {
-            json.status = FAIL(BIOOPT_ERROR_INPUT, "%s:%d: not valid JSON: %s", from.name,
-                               error.line, error.text);
-        }
+        json = parse(source_memory(from.name, bytes + mark, text.size - mark), 1, 0, NULL);
     }
     buffer_clear(&text);
     return json;
+}
+
+json_reader json_begin_part(source bytes, size_t line, size_t *used)
+{
+    return parse(bytes, line, JSON_DISABLE_EOF_CHECK, used);
 }
 
 bioopt_status json_end_reading(json_reader *json)
@@ -259,4 +280,24 @@ size_t json_get_texts(json_reader *json, const json_node *object, const char *ke
 const json_node *json_item(const json_node *array, size_t index)
 {
     return json_array_get(array, index);
+}
+
+const json_node *json_member(const json_node *object, const char *key)
+{
+    return json_object_get(object, key);
+}
+
+const char *json_as_text(const json_node *value)
+{
+    return json_string_value(value);
+}
+
+double json_as_real(const json_node *value)
+{
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+size_t json_length(const json_node *array)
+{
+    return json_array_size(array);
 }

@@ -42,6 +42,10 @@ void json_fail(json_writer *json, bioopt_status status);
 /* Appends the document and a newline to `text`, and frees the writer. */
 CHECKED bioopt_status json_end_writing(json_writer *json, int digits, bioopt_buffer *text);
 
+/* Appends a string in quotes, for those who write so much that they cannot wait for a tree. `text`
+ * is UTF-8. */
+CHECKED bioopt_status json_quote(const char *text, bioopt_buffer *out);
+
 typedef struct {
     json_node *root;
     const char *name;
@@ -51,6 +55,10 @@ typedef struct {
 /* Every reader must reach json_end_reading(), which frees it and gives its status. */
 json_reader json_begin_reading(source from);
 CHECKED bioopt_status json_end_reading(json_reader *json);
+
+/* Reads the object that starts `bytes`, which are from `line` of the source on. `used` says where
+ * it ended, or where it went wrong. */
+json_reader json_begin_part(source bytes, size_t line, size_t *used);
 
 /* Whether `object` has this member, and it is not null. */
 bool json_has(const json_node *object, const char *key);
@@ -72,6 +80,12 @@ size_t json_get_texts(json_reader *json, const json_node *object, const char *ke
                       const char **texts, size_t room);
 
 const json_node *json_item(const json_node *array, size_t index);
+
+/* For a value that may be of several types. They give NULL, NULL, NaN and 0 for the wrong one. */
+const json_node *json_member(const json_node *object, const char *key);
+const char *json_as_text(const json_node *value);
+double json_as_real(const json_node *value);
+size_t json_length(const json_node *array);
 
 /* Fails the reader with "NAME: 'KEY' must be WANTED", unless `holds`. */
 void json_expect(json_reader *json, bool holds, const char *key, const char *wanted);

@@ -125,8 +125,8 @@ static bioopt_status column_parse(const puzzle *game, size_t column, const char 
     return BIOOPT_OK;
 }
 
-bioopt_status board_parse(const puzzle *game, const char *const *solution, size_t count,
-                          row_set *board)
+bioopt_status board_parse_freely(const puzzle *game, const char *const *solution, size_t count,
+                                 row_set *board)
 {
     if (count != game->column_count) {
         return FAIL(BIOOPT_ERROR_INPUT, "the solution has %zu strings for %zu sequences", count,
@@ -135,12 +135,24 @@ bioopt_status board_parse(const puzzle *game, const char *const *solution, size_
     for (size_t i = 0; i < count; i++) {
         TRY(column_parse(game, i, solution[i], &board[i]));
     }
+    return BIOOPT_OK;
+}
+
+bioopt_status board_check_tokens(const puzzle *game, const row_set *board)
+{
     const size_t gaps = board_gaps(game, board);
     if (gaps > game->tokens) {
         return FAIL(BIOOPT_ERROR_INPUT, "the solution has %zu gaps, but there are %zu tokens", gaps,
                     game->tokens);
     }
     return BIOOPT_OK;
+}
+
+bioopt_status board_parse(const puzzle *game, const char *const *solution, size_t count,
+                          row_set *board)
+{
+    TRY(board_parse_freely(game, solution, count, board));
+    return board_check_tokens(game, board);
 }
 
 void column_spell(const puzzle *game, size_t column, row_set bricks, char *text)

@@ -62,6 +62,11 @@ double puzzle_par(const puzzle *game);
 CHECKED bioopt_status board_parse(const puzzle *game, const char *const *solution, size_t count,
                                   row_set *board);
 
+/* Its two halves: reading a solution with any number of gaps, and refusing too many. */
+CHECKED bioopt_status board_parse_freely(const puzzle *game, const char *const *solution,
+                                         size_t count, row_set *board);
+CHECKED bioopt_status board_check_tokens(const puzzle *game, const row_set *board);
+
 /* One string of a solution. `text` has room for rows + 1. */
 void column_spell(const puzzle *game, size_t column, row_set bricks, char *text);
 

@@ -2,7 +2,7 @@
 #include "core/text.h"
 #include "msa/environment.h"
 #include "msa/puzzle_generator.h"
-#include "msa/puzzle_json.h"
+#include "msa/records.h"
 
 bioopt_status bioopt_puzzle_create(const char *const *sequences, size_t count,
                                    const char *const *guides, size_t rows, size_t tokens,
@@ -24,9 +24,15 @@ bioopt_status bioopt_puzzle_create(const char *const *sequences, size_t count,
 
 static bioopt_status load(source from, const bioopt_options *options, bioopt_env **env)
 {
-    puzzle game;
-    TRY(puzzle_load(from, &game));
-    return puzzle_env_create(&game, options, env);
+    bioopt_puzzles *list = NULL;
+    TRY(records_load(from, &list));
+    const bioopt_status status =
+        list->count == 1
+            ? bioopt_puzzles_env(list, 0, options, env)
+            : FAIL(BIOOPT_ERROR_INPUT, "%s: there are %zu puzzles, where one is wanted", from.name,
+                   list->count);
+    bioopt_puzzles_destroy(list);
+    return status;
 }
 
 bioopt_status bioopt_puzzle_read(const char *path, const bioopt_options *options, bioopt_env **env)

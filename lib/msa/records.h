@@ -2,6 +2,7 @@
  * list holds each in a few hundred bytes, and unpacks one on demand. */
 #pragma once
 
+#include "io/source.h"
 #include "msa/board.h"
 
 #include <bioopt/play.h>
@@ -50,6 +51,10 @@ struct bioopt_puzzles {
 
 /* An empty list. Add to it only until it is shared. */
 CHECKED bioopt_status records_create(bioopt_puzzles **list);
+
+/* From JSON in any of the layouts of docs/puzzle.md. There is at least one record. */
+CHECKED bioopt_status records_load(source from, bioopt_puzzles **list);
+
 bioopt_puzzles *records_retain(const bioopt_puzzles *self);
 
 /* Gives a new list to the caller if `status` is good, and otherwise destroys it. */

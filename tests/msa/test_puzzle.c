@@ -247,7 +247,7 @@ static void test_bad_puzzles(void **state)
 {
     (void)state;
     static const char *const cases[][4] = {
-        {"[]", "[\"A\"]", "1", "the puzzle: the puzzle has no sequences"},
+        {"[]", "[\"A\"]", "1", "the puzzle:1: the puzzle has no sequences"},
         {"[\"A\"]", "[]", "1", "no guides"},
         {"[\"A\", \"--\"]", "[\"A\"]", "1", "sequence 2 is empty"},
         {"[\"AC\"]", "[\"A\"]", "1", "2 bases, but there are guides for only 1"},
