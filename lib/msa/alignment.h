@@ -25,6 +25,16 @@ static inline size_t alignment_length(const bioopt_alignment *self, size_t seque
     return self->starts[sequence + 1] - self->starts[sequence];
 }
 
+/* The place in `letters` of a sequence's first letter in or after `column`, or else its end. */
+static inline size_t alignment_seek(const bioopt_alignment *self, size_t sequence, uint32_t column)
+{
+    size_t first = self->starts[sequence];
+    for (size_t count = alignment_length(self, sequence); count > 0; count /= 2) {
+        first += self->columns[first + count / 2] < column ? count - count / 2 : 0;
+    }
+    return first;
+}
+
 bioopt_alignment *alignment_retain(const bioopt_alignment *self);
 
 const char *alignment_name(const bioopt_alignment *self, size_t sequence);

@@ -89,6 +89,13 @@ void board_play_greedily(const puzzle *game, row_set *board)
     }
 }
 
+bool puzzle_has_good_move(const puzzle *game)
+{
+    row_set board[MOST_COLUMNS] = {0};
+    board_start(game, board);
+    return game->tokens > 0 && best_insertion(game, board).gain > 0;
+}
+
 double puzzle_par(const puzzle *game)
 {
     if (!isnan(game->par)) {

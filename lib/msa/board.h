@@ -55,6 +55,9 @@ void board_gains(const puzzle *game, const row_set *board, const row_set *matche
  * column, and then to the lowest row. */
 void board_play_greedily(const puzzle *game, row_set *board);
 
+/* Whether one insertion beats the start. */
+bool puzzle_has_good_move(const puzzle *game);
+
 /* The par that was given, or else the whole number above the greedy player's score. */
 double puzzle_par(const puzzle *game);
 

@@ -21,6 +21,31 @@ static int base_of(char letter)
     return codes[(uint8_t)text_lower(letter)] - 1;
 }
 
+uint8_t letter_base(char letter)
+{
+    const int base = base_of(letter);
+    return base == NOT_A_BASE ? BASE_AMBIGUOUS : (uint8_t)base;
+}
+
+void guide_choose(const size_t counts[BASES + 1], char guide[3])
+{
+    static const char symbols[] = "ACGT-";
+    enum { GAP = BASES };
+    size_t first = GAP;
+    size_t second = GAP;
+    for (size_t base = 0; base < BASES; base++) {
+        if (counts[base] > counts[first]) {
+            second = first;
+            first = base;
+        } else if (second == first || counts[base] > counts[second]) {
+            second = base;
+        }
+    }
+    guide[0] = symbols[first];
+    guide[1] = symbols[counts[second] > 0 ? second : GAP];
+    guide[2] = '\0';
+}
+
 /* A message must not quote a part of a character, or a control code. */
 static char printable(char letter)
 {
@@ -98,7 +123,7 @@ static void set_column(puzzle_column *column, const char *sequence)
     size_t i = 0;
     for (; sequence[i] && sequence[i] != '-'; i++) {
         column->letters[i] = sequence[i];
-        column->bases[i] = (uint8_t)base_of(sequence[i]);
+        column->bases[i] = letter_base(sequence[i]);
     }
     column->length = i;
 }

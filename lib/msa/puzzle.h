@@ -40,6 +40,13 @@ typedef struct {
     double par;
 } puzzle_text;
 
+/* Whatever is not A, C, G, T or U, in either case, is ambiguous. */
+uint8_t letter_base(char letter);
+
+/* Spells the two commonest of the bases and the gap, which is counted last. Where there is only one
+ * symbol, the second is the gap. */
+void guide_choose(const size_t counts[BASES + 1], char guide[3]);
+
 /* Refuses a board that is empty or too large. */
 CHECKED bioopt_status puzzle_check_size(size_t count, size_t rows);
 

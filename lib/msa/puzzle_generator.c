@@ -60,24 +60,6 @@ static void draw_sequence(rng *random, site *sites, size_t rows, size_t length, 
     letters[taken] = '\0';
 }
 
-/* Where all sequences agree, the second symbol is the gap. */
-static void choose_guide(const site *at, char *guide)
-{
-    size_t first = GAP;
-    size_t second = GAP;
-    for (size_t base = 0; base < BASES; base++) {
-        if (at->counts[base] > at->counts[first]) {
-            second = first;
-            first = base;
-        } else if (second == first || at->counts[base] > at->counts[second]) {
-            second = base;
-        }
-    }
-    guide[0] = symbols[first];
-    guide[1] = symbols[at->counts[second] > 0 ? second : GAP];
-    guide[2] = '\0';
-}
-
 bioopt_status puzzle_generate(puzzle_size size, uint64_t seed, puzzle *game)
 {
     TRY(puzzle_check_size(size.count, size.rows));
@@ -100,7 +82,7 @@ bioopt_status puzzle_generate(puzzle_size size, uint64_t seed, puzzle *game)
     char pairs[MOST_ROWS][3];
     const char *guides[MOST_ROWS];
     for (size_t row = 0; row < size.rows; row++) {
-        choose_guide(&sites[row], pairs[row]);
+        guide_choose(sites[row].counts, pairs[row]);
         guides[row] = pairs[row];
     }
     /* So that every puzzle of this size has the same tokens, however many sequences are short. */

@@ -249,6 +249,19 @@ static bioopt_status get_solution(record_reader *self, bool has_tokens)
     return get_claims(self);
 }
 
+/* A reference alignment is not bound by the rules. If it leaves the board, the puzzle still stands.
+ */
+static bool is_too_tall(const json_node *strings, size_t rows)
+{
+    for (size_t i = 0; i < json_length(strings); i++) {
+        const char *text = json_as_text(json_item(strings, i));
+        if (text && strlen(text) > rows && text[rows + strspn(text + rows, "-")]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bioopt_status get_record(record_reader *self)
 {
     json_reader *json = self->json;
@@ -265,7 +278,8 @@ static bioopt_status get_record(record_reader *self)
     record->family = get_label(json, "source_puzzle_id", self->family);
     record->difficulty = get_difficulty(json);
     get_origin(json, &record->game, &record->origin);
-    record->has_source = json_has(json->root, source_key);
+    record->has_source = json_has(json->root, source_key) &&
+                         !is_too_tall(json_member(json->root, source_key), record->game.rows);
     if (record->has_source) {
         TRY(get_board(json, json->root, source_key, &record->game, record->source));
     }
