@@ -3,4 +3,5 @@ bioopt_sources(board.c brick_moves.c environment.c game_moves.c instances.c outl
 bioopt_sources(carve.c patch.c)
 bioopt_sources(analysis/measures.c)
 bioopt_sources(accuracy.c alignment.c)
-bioopt_sources(players/filling.c players/knapsack.c players/placer.c players/player.c players/solver.c)
+bioopt_sources(players/filling.c players/hint.c players/knapsack.c players/placer.c
+               players/play_job.c players/play_options.c players/player.c players/solver.c)
