@@ -46,34 +46,34 @@ static bioopt_status keep_if_ok(bioopt_status status, bioopt_alignment **alignme
     return status;
 }
 
-static bioopt_status take_widths(bioopt_alignment *self, const row_draft *draft)
+static bioopt_status take_widths(bioopt_alignment *self, const row_builder *builder)
 {
     bool ragged = false;
     for (size_t i = 0; i < self->count; i++) {
-        self->width = MAX(self->width, draft->rows[i].row.width);
-        ragged |= draft->rows[i].row.width != draft->rows[0].row.width;
+        self->width = MAX(self->width, builder->rows[i].row.width);
+        ragged |= builder->rows[i].row.width != builder->rows[0].row.width;
     }
     if (ragged) {
         TRY(ALLOC(self->widths, self->count));
         for (size_t i = 0; i < self->count; i++) {
-            self->widths[i] = (uint32_t)draft->rows[i].row.width;
+            self->widths[i] = (uint32_t)builder->rows[i].row.width;
         }
     }
     return BIOOPT_OK;
 }
 
-static bioopt_status pack(row_draft *draft, bioopt_alignment **alignment)
+static bioopt_status pack(row_builder *builder, bioopt_alignment **alignment)
 {
     TRY(ALLOC(*alignment, 1));
     bioopt_alignment *self = *alignment;
-    self->count = draft->count;
-    self->labels = draft->labels;
-    draft->labels = (row_labels){0};
+    self->count = builder->count;
+    self->labels = builder->labels;
+    builder->labels = (row_labels){0};
     TRY(ALLOC(self->starts, self->count + 1));
-    TRY(ALLOC(self->letters, draft->letter_count));
-    TRY(ALLOC(self->columns, draft->letter_count));
+    TRY(ALLOC(self->letters, builder->letter_count));
+    TRY(ALLOC(self->columns, builder->letter_count));
     for (size_t i = 0; i < self->count; i++) {
-        const sparse_row *row = &draft->rows[i].row;
+        const sparse_row *row = &builder->rows[i].row;
         const size_t start = self->starts[i];
         if (row->length > 0) {
             memcpy(self->letters + start, row->letters, row->length);
@@ -81,21 +81,23 @@ static bioopt_status pack(row_draft *draft, bioopt_alignment **alignment)
         }
         self->starts[i + 1] = start + row->length;
     }
-    return take_widths(self, draft);
+    return take_widths(self, builder);
 }
 
-/* Makes an alignment of the draft, if `status` is good. Either way the draft is left cleared. */
-static bioopt_status hand_over(row_draft *draft, bioopt_status status, bioopt_alignment **alignment)
+/* Makes an alignment of the builder, if `status` is good. Either way the builder is left cleared.
+ */
+static bioopt_status hand_over(row_builder *builder, bioopt_status status,
+                               bioopt_alignment **alignment)
 {
     if (status == BIOOPT_OK) {
-        status = pack(draft, alignment);
+        status = pack(builder, alignment);
     }
-    draft_clear(draft);
+    row_builder_clear(builder);
     return keep_if_ok(status, alignment);
 }
 
-static bioopt_status draft_rows(row_draft *draft, const char *const *rows, const char *const *names,
-                                size_t count)
+static bioopt_status add_rows(row_builder *builder, const char *const *rows,
+                              const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         char numbered[32];
@@ -105,10 +107,10 @@ static bioopt_status draft_rows(row_draft *draft, const char *const *rows, const
             return FAIL(BIOOPT_ERROR_ARGUMENT, "sequence %zu or its name is NULL", i + 1);
         }
         name += strspn(name, " \t");
-        TRY(draft_add_row(draft, name, strlen(name), 0));
-        TRY(draft_extend(draft, i, rows[i], strlen(rows[i]), 0));
+        TRY(row_builder_add(builder, name, strlen(name), 0));
+        TRY(row_builder_extend(builder, i, rows[i], strlen(rows[i]), 0));
     }
-    return draft_check_nucleotides(draft);
+    return row_builder_check_nucleotides(builder);
 }
 
 bioopt_status bioopt_alignment_create(const char *const *rows, const char *const *names,
@@ -116,25 +118,25 @@ bioopt_status bioopt_alignment_create(const char *const *rows, const char *const
 {
     REQUIRE_OUT(alignment);
     REQUIRE(rows || count == 0);
-    row_draft draft = {0};
-    return hand_over(&draft, draft_rows(&draft, rows, names, count), alignment);
+    row_builder builder = {0};
+    return hand_over(&builder, add_rows(&builder, rows, names, count), alignment);
 }
 
 bioopt_status bioopt_alignment_read(const char *path, bioopt_alignment **alignment)
 {
     REQUIRE_OUT(alignment);
     REQUIRE(path);
-    row_draft draft = {0};
-    return hand_over(&draft, alignment_file_read(source_file(path), &draft), alignment);
+    row_builder builder = {0};
+    return hand_over(&builder, alignment_file_read(source_file(path), &builder), alignment);
 }
 
 bioopt_status bioopt_alignment_parse(const void *bytes, size_t size, bioopt_alignment **alignment)
 {
     REQUIRE_OUT(alignment);
     REQUIRE(bytes || size == 0);
-    row_draft draft = {0};
+    row_builder builder = {0};
     const source from = source_memory("the text", bytes, size);
-    return hand_over(&draft, alignment_file_read(from, &draft), alignment);
+    return hand_over(&builder, alignment_file_read(from, &builder), alignment);
 }
 
 /* `renumbered` is scratch, with a zero for each of the `width` columns. */

@@ -28,7 +28,7 @@ typedef struct {
 
 static bioopt_status read_piece(alignment_parser *parser, block_state *blocks)
 {
-    const row_labels *labels = &parser->draft->labels;
+    const row_labels *labels = &parser->builder->labels;
     text_line rest = parser->line;
     const text_line name = take_word(&rest);
     const text_line letters = take_word(&rest);

@@ -8,7 +8,7 @@ bioopt_status fasta_read(alignment_parser *parser)
         if (line_starts(line, ">")) {
             TRY(parser_add_row(parser, (text_line){line.text + 1, line.length - 1}));
         } else if (!line_starts(line, ";") && !line_starts(line, "#")) {
-            TRY(parser_extend(parser, parser->draft->count - 1, line));
+            TRY(parser_extend(parser, parser->builder->count - 1, line));
         } else if (line_starts(line, "# STOCKHOLM")) {
             return MALFORMED("a Stockholm alignment follows the FASTA: give each its own file");
         }

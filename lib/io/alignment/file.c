@@ -63,21 +63,21 @@ static bioopt_status recognise_and_read(alignment_parser *parser)
 static bioopt_status read_stream(alignment_parser *parser, stream *input)
 {
     const char *name = stream_name(input);
-    TRY(COPY_STRING(parser->draft->labels.origin, name));
+    TRY(COPY_STRING(parser->builder->labels.origin, name));
     TRY(lines_open(&parser->lines, input, LONGEST_LINE_MB));
     bioopt_status status = recognise_and_read(parser);
     if (status != BIOOPT_OK) {
         return parser->blamed > 0 ? blame_line(name, parser->blamed, status) : status;
     }
-    status = draft_check_nucleotides(parser->draft);
+    status = row_builder_check_nucleotides(parser->builder);
     return status == BIOOPT_OK ? status : FAIL(status, "%s: %s", name, bioopt_last_error());
 }
 
-bioopt_status alignment_file_read(source from, row_draft *draft)
+bioopt_status alignment_file_read(source from, row_builder *builder)
 {
     stream *input;
     TRY(stream_open(from, &input));
-    alignment_parser parser = {.draft = draft};
+    alignment_parser parser = {.builder = builder};
     const bioopt_status status = read_stream(&parser, input);
     lines_clear(&parser.lines);
     stream_close(input);

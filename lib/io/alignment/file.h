@@ -6,8 +6,8 @@
 
 #include <bioopt/alignment.h>
 
-/* Recognises the format by content. Clear the draft even if this fails. */
-CHECKED bioopt_status alignment_file_read(source from, row_draft *draft);
+/* Recognises the format by content. Clear the builder even if this fails. */
+CHECKED bioopt_status alignment_file_read(source from, row_builder *builder);
 
 typedef struct {
     const row_labels *labels;

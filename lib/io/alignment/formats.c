@@ -27,23 +27,24 @@ bioopt_status parser_advance(alignment_parser *parser)
 bioopt_status parser_add_row(alignment_parser *parser, text_line name)
 {
     name = without_indent(name);
-    return draft_add_row(parser->draft, name.text, name.length, parser->lines.number);
+    return row_builder_add(parser->builder, name.text, name.length, parser->lines.number);
 }
 
 bioopt_status parser_extend(alignment_parser *parser, size_t row, text_line letters)
 {
-    return draft_extend(parser->draft, row, letters.text, letters.length, parser->lines.number);
+    return row_builder_extend(parser->builder, row, letters.text, letters.length,
+                              parser->lines.number);
 }
 
 bioopt_status parser_check_widths(alignment_parser *parser)
 {
-    const row_draft *draft = parser->draft;
-    for (size_t i = 1; i < draft->count; i++) {
-        if (draft->rows[i].row.width != draft->rows[0].row.width) {
-            parser->blamed = draft->rows[i].line;
+    const row_builder *builder = parser->builder;
+    for (size_t i = 1; i < builder->count; i++) {
+        if (builder->rows[i].row.width != builder->rows[0].row.width) {
+            parser->blamed = builder->rows[i].line;
             return MALFORMED("'%.100s' ends after %zu columns, but '%.100s' has %zu",
-                             draft->labels.rows[i].name, draft->rows[i].row.width,
-                             draft->labels.rows[0].name, draft->rows[0].row.width);
+                             builder->labels.rows[i].name, builder->rows[i].row.width,
+                             builder->labels.rows[0].name, builder->rows[0].row.width);
         }
     }
     return BIOOPT_OK;

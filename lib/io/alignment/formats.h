@@ -9,7 +9,7 @@ typedef struct {
     line_reader lines;
     text_line line; /* without the blanks around it */
     size_t blamed;  /* the current line, unless a reader says otherwise; 0 for none */
-    row_draft *draft;
+    row_builder *builder;
 } alignment_parser;
 
 #define MALFORMED(...) FAIL(BIOOPT_ERROR_INPUT, __VA_ARGS__)

@@ -75,15 +75,15 @@ void sparse_row_append(sparse_row row, char gap, bioopt_buffer *text)
     }
 }
 
-bioopt_status draft_add_row(row_draft *draft, const char *name, size_t length, size_t line)
+bioopt_status row_builder_add(row_builder *builder, const char *name, size_t length, size_t line)
 {
-    if (draft->count == ALIGNMENT_MOST_ROWS) {
+    if (builder->count == ALIGNMENT_MOST_ROWS) {
         return FAIL(BIOOPT_ERROR_LIMIT, "there are more sequences than the limit of %d",
                     ALIGNMENT_MOST_ROWS);
     }
-    TRY(GROW(draft->rows, draft->capacity, draft->count + 1));
-    draft->rows[draft->count++] = (draft_row){.line = line};
-    return labels_add(&draft->labels, name, length);
+    TRY(GROW(builder->rows, builder->capacity, builder->count + 1));
+    builder->rows[builder->count++] = (growing_row){.line = line};
+    return labels_add(&builder->labels, name, length);
 }
 
 static bioopt_status refuse_character(const char *name, char c)
@@ -108,10 +108,10 @@ static void store(sparse_row *row, const char *text, size_t length)
     *row = grown;
 }
 
-bioopt_status draft_extend(row_draft *draft, size_t row, const char *text, size_t length,
-                           size_t line)
+bioopt_status row_builder_extend(row_builder *builder, size_t row, const char *text, size_t length,
+                                 size_t line)
 {
-    const char *name = draft->labels.rows[row].name;
+    const char *name = builder->labels.rows[row].name;
     size_t letters = 0;
     unsigned common = IS_ALLOWED;
     for (size_t i = 0; i < length; i++) {
@@ -121,12 +121,12 @@ bioopt_status draft_extend(row_draft *draft, size_t row, const char *text, size_
     if (!common) {
         return refuse_character(name, text[find_kind(text, length, IS_ALLOWED, 0)]);
     }
-    draft->letter_count += letters;
-    if (draft->letter_count > ALIGNMENT_MOST_LETTERS) {
+    builder->letter_count += letters;
+    if (builder->letter_count > ALIGNMENT_MOST_LETTERS) {
         return FAIL(BIOOPT_ERROR_LIMIT, "there are more bases than the limit of %d",
                     ALIGNMENT_MOST_LETTERS);
     }
-    draft_row *grown = &draft->rows[row];
+    growing_row *grown = &builder->rows[row];
     TRY(GROW(grown->row.letters, grown->letter_capacity, grown->row.length + letters + 1));
     TRY(GROW(grown->row.columns, grown->column_capacity, grown->row.length + letters + 1));
     store(&grown->row, text, length);
@@ -139,51 +139,51 @@ bioopt_status draft_extend(row_draft *draft, size_t row, const char *text, size_
 }
 
 /* Blames the first letter of this kind. There must be one. */
-static bioopt_status refuse_protein(const row_draft *draft, unsigned kind, const char *reason)
+static bioopt_status refuse_protein(const row_builder *builder, unsigned kind, const char *reason)
 {
     for (size_t i = 0;; i++) {
-        const sparse_row *row = &draft->rows[i].row;
+        const sparse_row *row = &builder->rows[i].row;
         const size_t at = find_kind(row->letters, row->length, kind, kind);
         if (at < row->length) {
             return FAIL(BIOOPT_ERROR_INPUT,
                         "'%.100s' looks like protein: its letter %zu is '%c', %s. Only DNA and RNA "
                         "can be aligned",
-                        draft->labels.rows[i].name, at + 1, row->letters[at], reason);
+                        builder->labels.rows[i].name, at + 1, row->letters[at], reason);
         }
     }
 }
 
-bioopt_status draft_check_nucleotides(const row_draft *draft)
+bioopt_status row_builder_check_nucleotides(const row_builder *builder)
 {
-    if (draft->letter_count == 0) {
+    if (builder->letter_count == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "%s",
-                    draft->count == 0 ? "there are no sequences" : "every sequence is empty");
+                    builder->count == 0 ? "there are no sequences" : "every sequence is empty");
     }
     size_t ambiguous = 0;
     unsigned seen = 0;
-    for (size_t i = 0; i < draft->count; i++) {
-        const sparse_row *row = &draft->rows[i].row;
+    for (size_t i = 0; i < builder->count; i++) {
+        const sparse_row *row = &builder->rows[i].row;
         for (size_t at = 0; at < row->length; at++) {
             seen |= kind_of(row->letters[at]);
             ambiguous += (kind_of(row->letters[at]) & IS_AMBIGUOUS) != 0;
         }
     }
     if (seen & IS_AMINO) {
-        return refuse_protein(draft, IS_AMINO, "which is not a nucleotide code");
+        return refuse_protein(builder, IS_AMINO, "which is not a nucleotide code");
     }
-    if (2 * ambiguous > draft->letter_count) {
-        return refuse_protein(draft, IS_AMBIGUOUS, "and most letters are not A, C, G, T, U or N");
+    if (2 * ambiguous > builder->letter_count) {
+        return refuse_protein(builder, IS_AMBIGUOUS, "and most letters are not A, C, G, T, U or N");
     }
     return BIOOPT_OK;
 }
 
-void draft_clear(row_draft *draft)
+void row_builder_clear(row_builder *builder)
 {
-    for (size_t i = 0; i < draft->count; i++) {
-        memory_free(draft->rows[i].row.letters);
-        memory_free(draft->rows[i].row.columns);
+    for (size_t i = 0; i < builder->count; i++) {
+        memory_free(builder->rows[i].row.letters);
+        memory_free(builder->rows[i].row.columns);
     }
-    memory_free(draft->rows);
-    labels_clear(&draft->labels);
-    *draft = (row_draft){0};
+    memory_free(builder->rows);
+    labels_clear(&builder->labels);
+    *builder = (row_builder){0};
 }

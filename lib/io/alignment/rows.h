@@ -26,28 +26,29 @@ typedef struct {
     size_t letter_capacity;
     size_t column_capacity;
     size_t line; /* where it last grew, or 0 */
-} draft_row;
+} growing_row;
 
 /* Rows that are still growing, in any order. A zeroed one is empty. */
 typedef struct {
     row_labels labels;
-    draft_row *rows; /* one for each label */
+    growing_row *rows; /* one for each label */
     size_t count;
     size_t capacity;
     size_t letter_count;
-} row_draft;
+} row_builder;
 
-CHECKED bioopt_status draft_add_row(row_draft *draft, const char *name, size_t length, size_t line);
+CHECKED bioopt_status row_builder_add(row_builder *builder, const char *name, size_t length,
+                                      size_t line);
 
 /* Adds letters and gaps to a row, and passes over blanks. */
-CHECKED bioopt_status draft_extend(row_draft *draft, size_t row, const char *text, size_t length,
-                                   size_t line);
+CHECKED bioopt_status row_builder_extend(row_builder *builder, size_t row, const char *text,
+                                         size_t length, size_t line);
 
-/* Refuses protein, and a draft without a single base. This waits for the end, so that a malformed
+/* Refuses protein, and rows without a single base. This waits for the end, so that a malformed
  * file is refused for its form whatever it holds. */
-CHECKED bioopt_status draft_check_nucleotides(const row_draft *draft);
+CHECKED bioopt_status row_builder_check_nucleotides(const row_builder *builder);
 
-void draft_clear(row_draft *draft);
+void row_builder_clear(row_builder *builder);
 
 /* Whether the text could be part of a row of nucleotides. */
 bool looks_like_bases(const char *text, size_t length);

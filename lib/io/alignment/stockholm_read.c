@@ -35,11 +35,11 @@ static bioopt_status read_piece(stockholm_reader *reader)
     size_t row;
     id.text[id.length] = '\0';
     TRY(names_add(&reader->ids, id.text, &row));
-    if (row == parser->draft->count) {
+    if (row == parser->builder->count) {
         TRY(parser_add_row(parser, id));
-    } else if (parser->draft->rows[row].line > reader->block_start) {
+    } else if (parser->builder->rows[row].line > reader->block_start) {
         return MALFORMED("'%.100s' is also on line %zu of this block: names must differ", id.text,
-                         parser->draft->rows[row].line);
+                         parser->builder->rows[row].line);
     }
     return parser_extend(parser, row, letters);
 }
@@ -76,7 +76,7 @@ static bioopt_status read_file_note(stockholm_reader *reader, text_line note)
     if (words.length == 0 && (line_is(tag, "ID") || line_is(tag, "AC"))) {
         return MALFORMED("#=GF %.*s has no value", SHOWN(tag));
     }
-    return append_line(&reader->parser->draft->labels.notes, note);
+    return append_line(&reader->parser->builder->labels.notes, note);
 }
 
 static bioopt_status read_row_note(stockholm_reader *reader, text_line id, text_line note)
@@ -135,7 +135,7 @@ static bioopt_status read_body(stockholm_reader *reader)
             return MALFORMED("the alignment is truncated: it does not end with '//'");
         }
         if (line_is(line, "//")) {
-            return parser->draft->count > 0 ? BIOOPT_OK : MALFORMED("there are no sequences");
+            return parser->builder->count > 0 ? BIOOPT_OK : MALFORMED("there are no sequences");
         }
         if (line.length == 0) {
             reader->block_start = parser->lines.number;
@@ -162,23 +162,23 @@ static bioopt_status check_nothing_follows(alignment_parser *parser)
 }
 
 /* Of a row's track, only the marks under letters are kept. */
-static bioopt_status attach_track(row_draft *draft, size_t row, const char *tag,
+static bioopt_status attach_track(row_builder *builder, size_t row, const char *tag,
                                   const bioopt_buffer *marks)
 {
-    const size_t width = draft->rows[0].row.width;
+    const size_t width = builder->rows[0].row.width;
     if (marks->size != width) {
         return MALFORMED("the annotation '%.100s' has %zu columns, but the alignment has %zu", tag,
                          marks->size, width);
     }
     if (row == NAME_ABSENT) {
-        buffer_printf(&draft->labels.tracks, "%s %s\n", tag, marks->bytes);
-        return buffer_status(&draft->labels.tracks);
+        buffer_printf(&builder->labels.tracks, "%s %s\n", tag, marks->bytes);
+        return buffer_status(&builder->labels.tracks);
     }
-    const sparse_row *letters = &draft->rows[row].row;
+    const sparse_row *letters = &builder->rows[row].row;
     for (size_t i = 0; i < letters->length; i++) {
         marks->bytes[i] = marks->bytes[letters->columns[i]];
     }
-    bioopt_buffer *tracks = &draft->labels.rows[row].tracks;
+    bioopt_buffer *tracks = &builder->labels.rows[row].tracks;
     buffer_printf(tracks, "%s ", tag);
     return append_line(tracks, (text_line){marks->bytes, letters->length});
 }
@@ -195,16 +195,16 @@ static bioopt_status attach(stockholm_reader *reader, size_t index)
     if (row == NAME_ABSENT && kind != COLUMN_TRACK) {
         return MALFORMED("'%.100s' has annotation but no sequence", id);
     }
-    row_draft *draft = reader->parser->draft;
+    row_builder *builder = reader->parser->builder;
     const bioopt_buffer *text = &reader->markups[index].text;
     if (kind == DESCRIPTION) {
-        return label_describe(&draft->labels.rows[row], text->bytes);
+        return label_describe(&builder->labels.rows[row], text->bytes);
     }
     if (kind == NOTE) {
-        buffer_puts(&draft->labels.rows[row].notes, text->bytes);
-        return buffer_status(&draft->labels.rows[row].notes);
+        buffer_puts(&builder->labels.rows[row].notes, text->bytes);
+        return buffer_status(&builder->labels.rows[row].notes);
     }
-    return attach_track(draft, row, tag, text);
+    return attach_track(builder, row, tag, text);
 }
 
 static bioopt_status read_all(stockholm_reader *reader)
