@@ -1,7 +1,9 @@
 bioopt_sources(board.c brick_moves.c environment.c game_moves.c instances.c outlook.c puzzle.c
                puzzle_generator.c puzzle_json.c records.c records_read.c records_write.c)
 bioopt_sources(carve.c patch.c)
-bioopt_sources(analysis/measures.c)
+bioopt_sources(
+  analysis/compare.c analysis/filter.c analysis/groups.c analysis/lineup.c analysis/measures.c
+  analysis/standings.c analysis/trial.c)
 bioopt_sources(accuracy.c alignment.c)
 bioopt_sources(players/filling.c players/hint.c players/knapsack.c players/placer.c
                players/play_job.c players/play_options.c players/player.c players/solver.c)
