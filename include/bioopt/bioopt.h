@@ -17,6 +17,7 @@
 #include <bioopt/model.h>
 #include <bioopt/options.h>
 #include <bioopt/output.h>
+#include <bioopt/play.h>
 #include <bioopt/puzzle.h>
 #include <bioopt/run.h>
 #include <bioopt/sheet.h>
