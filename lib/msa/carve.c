@@ -11,6 +11,7 @@
 #include "core/random.h"
 #include "core/text.h"
 #include "msa/alignment.h"
+#include "msa/players/solver.h"
 #include "msa/records.h"
 
 #include <inttypes.h>
@@ -32,9 +33,10 @@ static const level_size sizes[HARDEST] = {
 };
 
 typedef enum {
-    STANDARD_GAME,     /* of full size, unambiguous, and with gaps that matter in the source */
+    STANDARD_GAME,     /* of full size, with gaps that matter in the source, and par within reach */
     STANDARD_PLAYABLE, /* some move beats the start */
-    STANDARD_ANY,      /* and now smaller boards and fewer tokens are drawn too */
+    STANDARD_REISSUED, /* the same, but a board may come again with other tokens */
+    STANDARD_ANY,      /* anything, and smaller boards are drawn too */
     STANDARD_SPENT
 } standard;
 
@@ -73,6 +75,7 @@ typedef struct {
     uint32_t *order;   /* the sequences that have letters, shuffled a little by each draw */
     size_t order_count;
     rng random;
+    solver *solver;
     standard standards[HARDEST];
     name_list seen;
     bioopt_puzzles *list;
@@ -283,9 +286,31 @@ static bool is_like_the_game(const carver *self, level_size size)
            gain >= least_gain * (double)bricks;
 }
 
-/* Draws once, and says whether that met the standard. A board always gets the same tokens, so that
- * it is not offered twice, until the standard is at its lowest. */
-static bool draw_to_standard(carver *self, level_size size, standard wanted, uint64_t *identity)
+/* Gives the puzzle's identity. At first its tokens follow from its board, so no board comes twice.
+ */
+static uint64_t draw_tokens(carver *self, level_size size, standard wanted)
+{
+    puzzle *game = &self->record.game;
+    const uint64_t identity = board_identity(game);
+    rng of_board = {identity};
+    const size_t extra = rng_below(wanted < STANDARD_REISSUED ? &of_board : &self->random,
+                                   size.most_tokens - size.least_tokens + 1);
+    game->tokens = MIN(game->tokens, size.least_tokens + extra);
+    return identity + game->tokens;
+}
+
+static bool is_worth_playing(carver *self, standard wanted)
+{
+    const puzzle *game = &self->record.game;
+    if (wanted != STANDARD_GAME) {
+        return wanted == STANDARD_ANY || puzzle_has_good_move(game);
+    }
+    const pareto_front *best = solver_solve(self->solver, game, SOLVE_OPTIMUM, (solver_budget){0});
+    return in_points(best->scores[best->gaps]) >= puzzle_par(game);
+}
+
+/* Draws once, and adds the puzzle if it is new and meets the standard. */
+static bioopt_status try_to_add(carver *self, level_size size, standard wanted)
 {
     if (wanted == STANDARD_ANY) {
         size.count -= rng_below(&self->random, size.count - 1);
@@ -294,39 +319,26 @@ static bool draw_to_standard(carver *self, level_size size, standard wanted, uin
     }
     draw_puzzle(self, size);
     if (wanted == STANDARD_GAME && !is_like_the_game(self, size)) {
-        return false;
+        return BIOOPT_OK;
     }
-    puzzle *game = &self->record.game;
-    rng board = {board_identity(game)};
-    *identity = board.state;
-    const size_t tokens =
-        size.least_tokens + rng_below(wanted == STANDARD_ANY ? &self->random : &board,
-                                      size.most_tokens - size.least_tokens + 1);
-    game->tokens = MIN(game->tokens, tokens);
-    *identity += game->tokens;
-    return wanted == STANDARD_ANY || puzzle_has_good_move(game);
-}
-
-static bioopt_status add_if_new(carver *self, uint64_t identity)
-{
     char name[sizeof "ffffffffffffffff"];
-    text_format(name, sizeof name, "%" PRIx64, identity);
+    text_format(name, sizeof name, "%" PRIx64, draw_tokens(self, size, wanted));
+    if (names_find(&self->seen, name) != NAME_ABSENT || !is_worth_playing(self, wanted)) {
+        return BIOOPT_OK;
+    }
     size_t index = 0;
     TRY(names_add(&self->seen, name, &index));
-    return index < self->list->count ? BIOOPT_OK : records_add(self->list, &self->record);
+    return records_add(self->list, &self->record);
 }
 
-/* Adds one puzzle, unless the difficulty is spent. */
-static bioopt_status carve_one(carver *self, size_t level)
+/* Adds one puzzle, unless the difficulty has no more down to the `lowest` standard. */
+static bioopt_status carve_one(carver *self, size_t level, standard lowest)
 {
     const size_t count = self->list->count;
     self->record.difficulty = (int32_t)level + 1;
-    for (standard *wanted = &self->standards[level]; *wanted != STANDARD_SPENT; (*wanted)++) {
+    for (standard *wanted = &self->standards[level]; *wanted <= lowest; (*wanted)++) {
         for (size_t tries = 0; tries < PATIENCE; tries++) {
-            uint64_t identity = 0;
-            if (draw_to_standard(self, sizes[level], *wanted, &identity)) {
-                TRY(add_if_new(self, identity));
-            }
+            TRY(try_to_add(self, sizes[level], *wanted));
             if (self->list->count > count) {
                 return BIOOPT_OK;
             }
@@ -335,16 +347,25 @@ static bioopt_status carve_one(carver *self, size_t level)
     return BIOOPT_OK;
 }
 
+static bioopt_status take_turns(carver *self, size_t count, size_t difficulty, standard lowest)
+{
+    for (size_t turn = 0, idle = 0; self->list->count < count && idle < HARDEST; turn++) {
+        const size_t before = self->list->count;
+        TRY(carve_one(self, difficulty ? difficulty - 1 : turn % HARDEST, lowest));
+        idle = self->list->count > before ? 0 : idle + 1;
+    }
+    return BIOOPT_OK;
+}
+
 static bioopt_status carve_all(carver *self, carve_config config)
 {
     TRY(records_create(&self->list));
+    TRY(solver_create(&self->solver));
     TRY(survey(self));
     const size_t count = config.count ? (size_t)config.count : USUAL_COUNT;
-    for (size_t turn = 0, idle = 0; self->list->count < count && idle < HARDEST; turn++) {
-        const size_t before = self->list->count;
-        TRY(carve_one(self, config.difficulty ? (size_t)config.difficulty - 1 : turn % HARDEST));
-        idle = self->list->count > before ? 0 : idle + 1;
-    }
+    /* A dull puzzle is taken only when no difficulty has a better one. */
+    TRY(take_turns(self, count, (size_t)config.difficulty, STANDARD_REISSUED));
+    TRY(take_turns(self, count, (size_t)config.difficulty, STANDARD_ANY));
     if (self->list->count < (size_t)config.count) {
         return FAIL(BIOOPT_ERROR_INPUT,
                     "the alignment is too small or too uniform for %zu distinct puzzles: it gave "
@@ -380,6 +401,7 @@ bioopt_status bioopt_carve(const bioopt_alignment *alignment, const bioopt_optio
                    .random = rng_stream((uint64_t)config.seed, 0),
                    .record.has_source = true};
     const bioopt_status status = carve_all(&self, config);
+    memory_free(self.solver);
     memory_free(self.guides);
     memory_free(self.order);
     names_clear(&self.seen);
