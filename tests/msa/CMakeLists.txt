@@ -1,4 +1,4 @@
-bioopt_tests(optima puzzle)
+bioopt_tests(carve optima puzzle records)
 bioopt_tests(analysis measures)
 bioopt_tests(alignment)
 bioopt_tests(players)
