@@ -86,15 +86,14 @@ size_t placer_update(placer *self)
     return cells;
 }
 
-/* From the ceiling down, taking a gap wherever one is as good as a brick. */
+/* From under the top brick down, taking a gap wherever one is as good as a brick. */
 row_set placer_bricks(const placer *self, size_t column, size_t gaps)
 {
-    const size_t rows = self->game->rows;
     const size_t step = (self->lifts + 1) * self->width;
     const size_t height = self->game->columns[column].length + gaps;
     row_set bricks = ~(row_set)0 >> (MOST_ROWS - height);
-    size_t at = placer_level(self, rows) + gaps * self->width + column - self->first;
-    for (size_t row = rows - 1; gaps > 0; row--) {
+    size_t at = placer_level(self, height - 1) + gaps * self->width + column - self->first;
+    for (size_t row = height - 2; gaps > 0; row--) {
         const size_t below = at - step - self->width;
         const bool is_gap = self->values[at] == self->values[below] + self->gap_worth[row];
         bricks &= ~((row_set)is_gap << row);
