@@ -6,4 +6,4 @@ bioopt_sources(
   analysis/standings.c analysis/trial.c)
 bioopt_sources(accuracy.c alignment.c)
 bioopt_sources(players/filling.c players/hint.c players/knapsack.c players/placer.c
-               players/play_job.c players/play_options.c players/player.c players/solver.c)
+               players/play_job.c players/play_options.c players/player.c players/shares.c players/solver.c)

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-static const puzzle_size oversized = {64, 56, 64, 255};
+static const puzzle_size oversized = {64, 50, 64, 255};
 
 static size_t draw_between(rng *random, size_t least, size_t most)
 {
@@ -170,13 +170,82 @@ static void test_the_front_and_its_boards_equal_exhaustive_search(void **state)
     }
 }
 
+enum { SET_COLUMNS = 8, SET_ROWS = 16, SET_LIFT = 4, SET_TOKENS = 24, NO_WAY = -10000 };
+
+/* The most matches of a column, by the rows that it must match and by its gaps. */
+typedef int16_t match_table[1 << SET_ROWS][SET_LIFT + 1];
+
+static void tabulate_matches(const puzzle *game, size_t column, match_table most)
+{
+    const size_t length = game->columns[column].length;
+    const row_set sets = (row_set)1 << game->rows;
+    for (row_set rows = 0; rows < sets; rows++) {
+        for (size_t gaps = 0; gaps <= SET_LIFT; gaps++) {
+            most[rows][gaps] = NO_WAY;
+        }
+    }
+    for (row_set bricks = 1; bricks < sets; bricks++) {
+        if ((size_t)rows_count(bricks) != length) {
+            continue;
+        }
+        const row_set matches = column_matches(game, column, bricks);
+        const size_t gaps = rows_highest(bricks) + 1 - length;
+        for (row_set rows = matches, last = 1; last; last = rows, rows = (rows - 1) & matches) {
+            most[rows][gaps] = (int16_t)MAX(most[rows][gaps], rows_count(matches));
+        }
+    }
+}
+
+/* Raises `scores`, by tokens, to the best in which these rows are full. */
+static void score_full_rows(const puzzle *game, match_table *most, row_set full, int32_t *scores)
+{
+    int32_t matches[SET_TOKENS + 1] = {0};
+    for (size_t i = 0; i < game->column_count && matches[game->tokens] >= 0; i++) {
+        for (size_t tokens = game->tokens + 1; tokens-- > 0;) {
+            int32_t best = NO_WAY;
+            for (size_t gaps = 0; gaps <= MIN(tokens, SET_LIFT); gaps++) {
+                best = MAX(best, matches[tokens - gaps] + most[i][full][gaps]);
+            }
+            matches[tokens] = best;
+        }
+    }
+    for (size_t tokens = 0; tokens <= game->tokens; tokens++) {
+        scores[tokens] = MAX(scores[tokens], score_of(game, matches[tokens], rows_count(full)));
+    }
+}
+
+/* These searches are long enough to learn their shares of the bonus. */
+static void test_a_longer_search_equals_trying_every_set_of_full_rows(void **state)
+{
+    static match_table most[SET_COLUMNS];
+    for (uint64_t seed = 0, tested = 0; tested < 20; seed++) {
+        puzzle game;
+        rng random = rng_stream(seed, 0);
+        draw_puzzle(&random, SET_COLUMNS, SET_ROWS, SET_TOKENS, &game);
+        const pareto_front *front = solver_solve(*state, &game, SOLVE_FRONT, (solver_budget){0});
+        if (front->effort < 30000) {
+            assert_true(seed < 100000);
+            continue;
+        }
+        for (size_t i = 0; i < SET_COLUMNS; i++) {
+            tabulate_matches(&game, i, most[i]);
+        }
+        int32_t scores[SET_TOKENS + 1] = {0};
+        for (row_set full = 0; full >> SET_ROWS == 0; full++) {
+            score_full_rows(&game, most, full, scores);
+        }
+        assert_memory_equal(front->scores, scores, (game.tokens + 1) * sizeof *scores);
+        tested++;
+    }
+}
+
 /* Too large to enumerate, but each point is the optimum of the puzzle with so many tokens. */
 static void test_a_large_front_is_the_optima_of_its_token_limits(void **state)
 {
     static pareto_front whole;
-    for (uint64_t seed = 0; seed < 40; seed++) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
         puzzle game;
-        assert_ok(puzzle_generate((puzzle_size){19, 10, 13, 30}, seed, &game));
+        assert_ok(puzzle_generate((puzzle_size){19, 18, 22, 40}, seed, &game));
         whole = *solver_solve(*state, &game, SOLVE_FRONT, (solver_budget){0});
         for (; game.tokens > 0; game.tokens--) {
             const pareto_front *part =
@@ -299,11 +368,11 @@ static void test_any_budget_brackets_the_optimum(void **state)
     size_t unproven = 0;
     for (uint64_t seed = 0; seed < 200; seed++) {
         puzzle game;
-        assert_ok(puzzle_generate((puzzle_size){19, 10, 13, 30}, seed, &game));
+        assert_ok(puzzle_generate((puzzle_size){19, 18, 22, 40}, seed, &game));
         const int32_t optimum =
             solver_solve(*state, &game, SOLVE_OPTIMUM, (solver_budget){0})->bound;
         const pareto_front *front =
-            solver_solve(*state, &game, SOLVE_FRONT, (solver_budget){.effort = 1 + 10 * seed});
+            solver_solve(*state, &game, SOLVE_FRONT, (solver_budget){.effort = 1 + 500 * seed});
         assert_between(optimum, board_score(&game, front->boards[front->gaps]), front->bound);
         unproven += !front->proven;
     }
@@ -515,6 +584,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_front_and_its_boards_equal_exhaustive_search),
+        cmocka_unit_test(test_a_longer_search_equals_trying_every_set_of_full_rows),
         cmocka_unit_test(test_a_large_front_is_the_optima_of_its_token_limits),
         cmocka_unit_test(test_players_are_legal_and_never_beat_the_front),
         cmocka_unit_test(test_each_player_has_its_own_way),

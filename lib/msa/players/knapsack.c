@@ -9,7 +9,7 @@ static bool stock_column(knapsack *self, const placer *columns, size_t column)
 {
     const size_t most = puzzle_most_lift(columns->game, column);
     size_t least = 0;
-    while (placer_value(columns, column, least) < FORBIDDEN / 2) {
+    while (placer_value(columns, column, least) < LEAST_VALUE) {
         if (++least > most) {
             return false;
         }

@@ -61,6 +61,17 @@ void placer_set_row(placer *self, size_t row, const row_worth *worth)
     self->fresh = MIN(self->fresh, row);
 }
 
+void placer_raise_row(placer *self, size_t row, const int16_t extra[MOST_COLUMNS])
+{
+    const size_t width = self->width / GROUP * GROUP;
+    int16_t *restrict worths = self->worths + row * row_size(self);
+    for (size_t lift = 0; lift < self->lifts; lift++, worths += width) {
+        for (size_t i = 0; i < width; i++) {
+            worths[i] = (int16_t)(worths[i] + (extra[i] & -(worths[i] > 0)));
+        }
+    }
+}
+
 static void update_row(placer *self, size_t row)
 {
     const size_t size = row_size(self);

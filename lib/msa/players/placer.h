@@ -7,8 +7,12 @@
 /* What a cell above a column's top brick holds, after the bases. */
 enum { EMPTY = BASE_AMBIGUOUS + 1, CELL_KINDS };
 
-/* A worth is within MOST_WORTH of 0, or is FORBIDDEN. */
-enum { MOST_WORTH = 120, FORBIDDEN = -16000 };
+/* A worth is within these limits, or is FORBIDDEN. */
+enum { LEAST_WORTH = -32, MOST_WORTH = 212, FORBIDDEN = -16000 };
+
+/* A placement that is allowed is worth this much, and any other less. */
+enum { LEAST_VALUE = MOST_ROWS * LEAST_WORTH };
+_Static_assert(FORBIDDEN + MOST_ROWS * MOST_WORTH < LEAST_VALUE, "a forbidden cell must show");
 
 typedef struct {
     int16_t cell[CELL_KINDS];
@@ -33,6 +37,9 @@ typedef struct {
 void placer_begin(placer *self, const puzzle *game, size_t first, size_t count);
 void placer_set_row(placer *self, size_t row, const row_worth *worth);
 
+/* Adds each column's `extra` to the cells of a row, just set, that are worth more than 0. */
+void placer_raise_row(placer *self, size_t row, const int16_t extra[MOST_COLUMNS]);
+
 /* Brings the values up to date, and gives the number of cells that took. */
 size_t placer_update(placer *self);
 
@@ -43,7 +50,7 @@ static inline size_t placer_level(const placer *self, size_t row)
 }
 
 /* The worth of a column's best placement with these gaps, which are within puzzle_most_lift(). A
- * gap may be wasted above the top brick. It is below FORBIDDEN / 2 if there is no such placement.
+ * gap may be wasted above the top brick. It is below LEAST_VALUE if there is no such placement.
  */
 static inline int32_t placer_value(const placer *self, size_t column, size_t gaps)
 {

@@ -88,16 +88,16 @@ static size_t align_columns(player_turn *turn, const row_worth *profile, size_t 
                             size_t tokens, row_set *board)
 {
     placer *columns = solver_placer(turn->scratch);
-    knapsack *shares = solver_knapsack(turn->scratch);
+    knapsack *sack = solver_knapsack(turn->scratch);
     placer_begin(columns, turn->game, first, count);
     for (size_t row = 0; row < turn->game->rows; row++) {
         placer_set_row(columns, row, &profile[row]);
     }
     placer_update(columns);
-    knapsack_fill(shares, columns, tokens);
-    const size_t used = knapsack_trim(shares, shares->most);
+    knapsack_fill(sack, columns, tokens);
+    const size_t used = knapsack_trim(sack, sack->most);
     uint8_t gaps[MOST_COLUMNS];
-    knapsack_share(shares, used, gaps);
+    knapsack_share(sack, used, gaps);
     for (size_t i = first; i < first + count; i++) {
         board[i] = placer_bricks(columns, i, gaps[i]);
     }
@@ -146,7 +146,7 @@ static void play_needleman_wunsch(player_turn *turn, row_set *board)
 
 static int16_t log_odds(double odds)
 {
-    const double units_per_nat = 16;
+    const double units_per_nat = 8; /* as many as keep within LEAST_WORTH */
     return (int16_t)lround(units_per_nat * log(odds));
 }
 

@@ -5,16 +5,22 @@
  * bonus. The placer and the knapsack then give the most that can be paid with each number of
  * tokens, which is a bound, and a board that is paid so much. If that board earns what it was paid,
  * that number of tokens is settled. If not, it has an open row that is not full, and the search
- * branches on that row. Rows that the tokens can no longer fill are closed at once. */
+ * branches on that row. Rows that the tokens can no longer fill are closed at once. The shares are
+ * even at first; a search that proves long stops to learn better ones. */
 #include "msa/players/solver.h"
 
 #include "msa/players/filling.h"
+#include "msa/players/shares.h"
 
 #include <string.h>
 
-enum { EFFORT_BETWEEN_CLOCKS = 100000 };
+enum {
+    PATIENCE = 100, /* the nodes within which most searches end, and need no better shares */
+    LESSONS = 50,
+    EFFORT_BETWEEN_CLOCKS = 100000
+};
 
-/* A unit of effort is roughly equal in time to these. */
+/* Weights that make effort roughly proportional to time. */
 enum { CELLS_PER_EFFORT = 8, EFFORT_PER_COLUMN = 4 };
 
 typedef struct {
@@ -24,7 +30,7 @@ typedef struct {
     int32_t bound;
 } node;
 
-/* The board last drawn from the knapsack. The next one mostly shares its columns. */
+/* The board last drawn from the knapsack. The next one keeps most of its columns. */
 typedef struct {
     bool current; /* with the placer's values */
     uint8_t gaps[MOST_COLUMNS];
@@ -38,20 +44,23 @@ struct solver {
     const puzzle *game;
     solver_goal goal;
     solver_goal stage; /* the optimum comes first, so that a front ends with the same board */
+    node top;          /* of this stage */
+    size_t visits;
     node stack[MOST_ROWS + 2];
     size_t depth;
     node priced; /* whose worths the placer has */
     trial tried;
     pareto_front front;
+    bonus_shares shares;
     filling fillable;
-    knapsack shares;
+    knapsack sack;
     placer columns;
 };
 
 bioopt_status solver_create(solver **self)
 {
     TRY(ALLOC(*self, 1));
-    knapsack_init(&(*self)->shares);
+    knapsack_init(&(*self)->sack);
     return BIOOPT_OK;
 }
 
@@ -62,7 +71,7 @@ placer *solver_placer(solver *self)
 
 knapsack *solver_knapsack(solver *self)
 {
-    return &self->shares;
+    return &self->sack;
 }
 
 const pareto_front *solver_front(const solver *self)
@@ -74,14 +83,16 @@ static void price_rows(solver *self, row_set rows, const node *at)
 {
     for (; rows; rows &= rows - 1) {
         const size_t row = rows_lowest(rows);
-        const int16_t match = rows_have(at->forced | at->open, row) ? POINT + BONUS : POINT;
         const int16_t other = rows_have(at->forced, row) ? FORBIDDEN : 0;
         row_worth worth = {.gap = other};
         for (size_t kind = 0; kind < CELL_KINDS; kind++) {
             const bool fits = kind < BASES && rows_have(self->game->accepts[kind], row);
-            worth.cell[kind] = (int16_t)(fits ? match : other);
+            worth.cell[kind] = (int16_t)(fits ? POINT : other);
         }
         placer_set_row(&self->columns, row, &worth);
+        if (rows_have(at->forced | at->open, row)) {
+            placer_raise_row(&self->columns, row, self->shares.paid[row]);
+        }
     }
     self->priced = *at;
 }
@@ -92,9 +103,10 @@ static bool relax(solver *self, node *at)
     at->open = filling_possible(&self->fillable, at->forced, at->open, at->tokens);
     price_rows(self, (at->forced ^ self->priced.forced) | (at->open ^ self->priced.open), at);
     const size_t cells = placer_update(&self->columns);
-    const bool feasible = knapsack_fill(&self->shares, &self->columns, at->tokens);
+    const bool feasible = knapsack_fill(&self->sack, &self->columns, at->tokens);
     self->tried.current = false;
-    self->front.effort += (cells + self->shares.work) / CELLS_PER_EFFORT + 1;
+    self->front.effort +=
+        (cells + self->sack.work) / CELLS_PER_EFFORT + self->game->rows * self->columns.lifts;
     return feasible;
 }
 
@@ -103,7 +115,7 @@ static void draw_board(solver *self, size_t tokens)
     const puzzle *game = self->game;
     trial *tried = &self->tried;
     uint8_t gaps[MOST_COLUMNS];
-    knapsack_share(&self->shares, tokens, gaps);
+    knapsack_share(&self->sack, tokens, gaps);
     int32_t matches = 0;
     tried->full = ~(row_set)0;
     for (size_t i = 0; i < game->column_count; i++) {
@@ -149,8 +161,13 @@ static bool would_join(const solver *self, size_t gaps, int32_t score)
             lies_lower(self->game, self->tried.board, front->boards[gaps]));
 }
 
-static void join_front(solver *self, size_t gaps)
+/* Draws the board with these gaps from the knapsack, and keeps it if it is good. */
+static void try_board(solver *self, size_t gaps)
 {
+    draw_board(self, gaps);
+    if (!would_join(self, gaps, self->tried.score)) {
+        return;
+    }
     pareto_front *front = &self->front;
     const int32_t score = self->tried.score;
     memcpy(front->boards[gaps], self->tried.board, self->game->column_count * sizeof(row_set));
@@ -163,15 +180,13 @@ static void join_front(solver *self, size_t gaps)
 /* Branches on the open row in which the trial's board was overpaid most. */
 static void branch(solver *self, node at)
 {
-    size_t most = 0;
+    int32_t most = 0;
     row_set chosen = 0;
     for (row_set rest = at.open & ~self->tried.full; rest; rest &= rest - 1) {
-        size_t matches = 0;
-        for (size_t i = 0; i < self->game->column_count; i++) {
-            matches += rows_have(self->tried.matches[i], rows_lowest(rest));
-        }
-        chosen = matches > most ? rest & -rest : chosen;
-        most = MAX(most, matches);
+        const int32_t paid =
+            shares_paid(&self->shares, self->game, self->tried.matches, rows_lowest(rest));
+        chosen = paid > most ? rest & -rest : chosen;
+        most = MAX(most, paid);
     }
     at.open &= ~chosen;
     self->stack[self->depth++] = at;
@@ -187,24 +202,21 @@ static bool is_hopeless(const solver *self, int32_t bound)
 /* Settles each number of tokens, from the most down, until one needs a branch. */
 static void visit(solver *self, node at)
 {
-    const knapsack *shares = &self->shares;
+    const knapsack *sack = &self->sack;
     if (is_hopeless(self, at.bound) || !relax(self, &at)) {
         return;
     }
-    for (size_t gaps = at.tokens + 1; gaps > shares->fewest;) {
+    for (size_t gaps = at.tokens + 1; gaps > sack->fewest;) {
         at.tokens = gaps - 1;
-        gaps = knapsack_trim(shares, MIN(at.tokens, shares->most));
-        at.bound = knapsack_worth(shares, gaps);
+        gaps = knapsack_trim(sack, MIN(at.tokens, sack->most));
+        at.bound = knapsack_worth(sack, gaps);
         if (is_hopeless(self, at.bound)) {
             return;
         }
         if (!reaches_front(&self->front, gaps, at.bound)) {
             continue;
         }
-        draw_board(self, gaps);
-        if (would_join(self, gaps, self->tried.score)) {
-            join_front(self, gaps);
-        }
+        try_board(self, gaps);
         if (would_join(self, gaps, at.bound)) {
             branch(self, at);
             return;
@@ -217,12 +229,32 @@ static node root(const puzzle *game, size_t tokens)
     return (node){0, ~(row_set)0 >> (MOST_ROWS - game->rows), tokens, INT32_MAX};
 }
 
+/* Learns better shares of the bonus at the top of the tree, and starts again from there. */
+static void start_afresh(solver *self)
+{
+    node *top = &self->top;
+    for (size_t lesson = 0; lesson < LESSONS; lesson++) {
+        relax(self, top);
+        const size_t gaps = knapsack_trim(&self->sack, self->sack.most);
+        top->bound = MIN(top->bound, knapsack_worth(&self->sack, gaps));
+        try_board(self, gaps);
+        const row_set unfilled = top->open & ~self->tried.full;
+        for (row_set rest = unfilled; rest; rest &= rest - 1) {
+            shares_learn(&self->shares, self->game, self->tried.matches, rows_lowest(rest));
+        }
+        price_rows(self, unfilled, top);
+    }
+    self->stack[0] = *top;
+    self->depth = 1;
+}
+
 static void begin(solver *self, const puzzle *game, solver_goal goal)
 {
     self->game = game;
     self->goal = goal;
     self->stage = SOLVE_OPTIMUM;
     self->depth = 0;
+    self->visits = 0;
     memset(self->tried.board, 0, sizeof self->tried.board);
     pareto_front *front = &self->front;
     front->gaps = 0;
@@ -232,13 +264,12 @@ static void begin(solver *self, const puzzle *game, solver_goal goal)
     for (size_t gaps = 1; gaps <= game->tokens; gaps++) {
         front->scores[gaps] = front->scores[0];
     }
-    node top = root(game, game->tokens);
-    const row_set every_row = top.open;
+    self->top = root(game, game->tokens);
     filling_begin(&self->fillable, game);
     placer_begin(&self->columns, game, 0, game->column_count);
-    top.open = filling_possible(&self->fillable, 0, every_row, game->tokens);
-    price_rows(self, every_row, &top);
-    visit(self, top);
+    shares_begin(&self->shares, game);
+    price_rows(self, self->top.open, &self->top);
+    visit(self, self->top);
 }
 
 /* False if the search is over. */
@@ -246,7 +277,8 @@ static bool has_node(solver *self)
 {
     if (self->depth == 0 && self->stage != self->goal && self->front.gaps > 0) {
         self->stage = self->goal;
-        self->stack[self->depth++] = root(self->game, self->front.gaps - 1);
+        self->top = root(self->game, self->front.gaps - 1);
+        self->stack[self->depth++] = self->top;
     }
     return self->depth > 0;
 }
@@ -268,6 +300,9 @@ void solver_resume(solver *self, solver_budget budget)
                 break;
             }
             clock_due = front->effort + EFFORT_BETWEEN_CLOCKS;
+        }
+        if (++self->visits == PATIENCE) {
+            start_afresh(self);
         }
         visit(self, self->stack[--self->depth]);
     }
