@@ -2,7 +2,7 @@
  *
  *     puzzles [ALIGNMENT...]    generated puzzles of several sizes, and the hardest carved ones
  *
- * A puzzle's time is the least of a few trials, so that other work on the machine does not count.
+ * A puzzle's time is the least CPU time of a few trials.
  */
 #include "must.h"
 
@@ -11,6 +11,7 @@
 #include "msa/records.h"
 
 #include <math.h>
+#include <time.h>
 
 enum { TRIALS = 3, TITLE_SIZE = 64 };
 
@@ -75,13 +76,20 @@ static int compare_times(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static double cpu_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 static double time_one(solver *search, const puzzle *game, solver_goal goal)
 {
     double least = INFINITY;
     for (size_t trial = 0; trial < TRIALS && (trial == 0 || least < long_enough); trial++) {
-        const double start = run_clock();
+        const double start = cpu_seconds();
         solver_solve(search, game, goal, (solver_budget){0});
-        least = fmin(least, run_clock() - start);
+        least = fmin(least, cpu_seconds() - start);
     }
     return 1e6 * least;
 }
