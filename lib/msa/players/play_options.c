@@ -12,8 +12,8 @@ static const option_spec play_specs[] = {
     {"front", OPTION_FLAG, AT(front), "false",
      .help = "Also give the Pareto front of score against gaps, with a board for each point."},
     {"effort", OPTION_INT, AT(effort), SOLVER_EFFORT_TEXT, "1..",
-     .help = "Leave a puzzle unproven after this much work; a hundred million takes about half a "
-             "second."},
+     .help = "Leave a puzzle unproven after this much work; a hundred million takes about a third "
+             "of a second."},
     {"time_limit", OPTION_REAL, AT(time_limit), NULL, "0..",
      .help = "Leave a puzzle unproven after this many seconds, in place of the default effort."},
     {"seed", OPTION_INT, AT(seed), "1", "0..",
