@@ -36,7 +36,8 @@ typedef enum {
     STANDARD_GAME,     /* of full size, with gaps that matter in the source, and par within reach */
     STANDARD_PLAYABLE, /* some move beats the start */
     STANDARD_REISSUED, /* the same, but a board may come again with other tokens */
-    STANDARD_ANY,      /* anything, and smaller boards are drawn too */
+    STANDARD_DULL,     /* the start may be the best */
+    STANDARD_ANY,      /* and smaller boards are drawn too */
     STANDARD_SPENT
 } standard;
 
@@ -303,7 +304,7 @@ static bool is_worth_playing(carver *self, standard wanted)
 {
     const puzzle *game = &self->record.game;
     if (wanted != STANDARD_GAME) {
-        return wanted == STANDARD_ANY || puzzle_has_good_move(game);
+        return wanted >= STANDARD_DULL || puzzle_has_good_move(game);
     }
     const pareto_front *best = solver_solve(self->solver, game, SOLVE_OPTIMUM, (solver_budget){0});
     return in_points(best->scores[best->gaps]) >= puzzle_par(game);
@@ -364,8 +365,9 @@ static bioopt_status carve_all(carver *self, carve_config config)
     TRY(survey(self));
     const size_t count = config.count ? (size_t)config.count : USUAL_COUNT;
     /* A dull puzzle is taken only when no difficulty has a better one. */
-    TRY(take_turns(self, count, (size_t)config.difficulty, STANDARD_REISSUED));
-    TRY(take_turns(self, count, (size_t)config.difficulty, STANDARD_ANY));
+    for (standard lowest = STANDARD_REISSUED; lowest < STANDARD_SPENT; lowest++) {
+        TRY(take_turns(self, count, (size_t)config.difficulty, lowest));
+    }
     if (self->list->count < (size_t)config.count) {
         return FAIL(BIOOPT_ERROR_INPUT,
                     "the alignment is too small or too uniform for %zu distinct puzzles: it gave "

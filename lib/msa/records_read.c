@@ -51,9 +51,20 @@ static bool is_whole(double number, double least, double most)
     return number >= least && number <= most && number == floor(number);
 }
 
+/* NaN if there is none. A table that went through CSV has its numbers as text. */
+static double number_at(const json_reader *json, const char *key)
+{
+    const json_node *value = json_member(json->root, key);
+    double number = 0;
+    return json_as_text(value) && text_to_real(json_as_text(value), &number) ? number
+                                                                             : json_as_real(value);
+}
+
 static double get_optional_real(json_reader *json, const char *key)
 {
-    return json_has(json->root, key) ? json_get_real(json, json->root, key) : NAN;
+    const double number = number_at(json, key);
+    json_expect(json, !isnan(number) || !json_has(json->root, key), key, "a number");
+    return number;
 }
 
 /* Text, or a whole number, which is spelt in `digits`. */
@@ -104,7 +115,7 @@ static size_t get_guides(json_reader *json, const char **guides, char (*pairs)[3
 static size_t get_tokens(json_reader *json)
 {
     const char *key = choose_key(json, token_keys);
-    const double tokens = json_as_real(json_member(json->root, key));
+    const double tokens = number_at(json, key);
     const bool whole = is_whole(tokens, 0, INFINITY);
     json_expect(json, whole, key, "a whole number, 0 or more");
     return whole ? (size_t)MIN(tokens, UINT32_MAX) : 0;
@@ -130,7 +141,7 @@ static int32_t get_difficulty(json_reader *json)
     if (!json_has(json->root, "difficulty")) {
         return 0;
     }
-    const double level = json_as_real(json_member(json->root, "difficulty"));
+    const double level = number_at(json, "difficulty");
     const bool valid = is_whole(level, 1, HARDEST);
     json_expect(json, valid, "difficulty", "a whole number from 1 to 9");
     return valid ? (int32_t)level : 0;
@@ -204,12 +215,13 @@ static bioopt_status check_recorded_score(json_reader *json, double score)
     const double recorded = get_optional_real(json, "recorded_score");
     const bool checkable =
         !json_has(json->root, "checkable") || json_get_flag(json, json->root, "checkable");
+    TRY(json->status);
     if (checkable && fabs(recorded - score) >= 1) {
         return FAIL(BIOOPT_ERROR_INPUT,
                     "%s: the solution scores %.10g, but 'recorded_score' is %.10g", json->name,
                     score, recorded);
     }
-    return json->status;
+    return BIOOPT_OK;
 }
 
 /* What was proven holds only for the board that it was proven of, so an edit that changes the score
@@ -220,7 +232,7 @@ static bioopt_status get_claims(record_reader *self)
     puzzle_solution *solution = &self->record.solution;
     const int32_t score = board_score(&self->record.game, solution->board);
     TRY(check_recorded_score(json, in_points(score)));
-    if (round(json_as_real(json_member(json->root, "score")) * POINT) != score) {
+    if (round(number_at(json, "score") * POINT) != score) {
         return BIOOPT_OK;
     }
     solution->proven_optimal =

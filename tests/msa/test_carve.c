@@ -200,6 +200,20 @@ static bioopt_alignment *align(const char *first, const char *second)
     return alignment;
 }
 
+static void test_identical_sequences_keep_the_size(void **state)
+{
+    (void)state;
+    bioopt_alignment *from = simulate((family){.count = 8, .width = 60, .symbols = "ACGT"});
+    bioopt_puzzles *list = carve(from, "difficulty=1");
+    for (size_t i = 0; i < list->count; i++) {
+        puzzle_record record;
+        records_get(list, i, &record);
+        assert_int_equal(record.game.column_count, 6);
+    }
+    bioopt_puzzles_destroy(list);
+    bioopt_alignment_destroy(from);
+}
+
 static void test_too_little_to_carve(void **state)
 {
     (void)state;
@@ -418,6 +432,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_puzzles_are_distinct_pieces_of_any_alignment),
         cmocka_unit_test(test_seed_and_difficulty),
+        cmocka_unit_test(test_identical_sequences_keep_the_size),
         cmocka_unit_test(test_too_little_to_carve),
         cmocka_unit_test(test_reference_alignments_give_puzzles_worth_playing),
         cmocka_unit_test(test_patching_keeps_every_letter),

@@ -69,6 +69,7 @@ static void test_files_as_people_save_them(void **state)
         "\xef\xbb\xbf\r\n" PLAIN "\r\n\r\n \t" PLAIN "\r\n\r\n",
         PLAIN "\r" PLAIN "\r",
         "[" PLAIN "," PLAIN "]",
+        PLAIN "{" GAME ", \"tokens\": \"2\"}",
         "[\n  {\n" GAME ",\n\"tokens\": 2.0,\n\"solution\": null\n},\n" PLAIN "\n]\n",
         "[" PLAIN "]\n[" PLAIN "]\n",
     };
@@ -149,6 +150,7 @@ static void test_errors_name_the_line_and_the_cause(void **state)
         {"{" GAME ", \"solution\": [\"AC\", \"G\"]}", ":3: in 'solution', string 2 of"},
         {"{" GAME ", \"solution\": [\"AC\"]}", "1 strings for 2 sequences"},
         {"{" GAME ", " SOLVED ", \"recorded_score\": 5}", ":3: the solution scores 3.3, but"},
+        {"{" GAME ", " SOLVED ", \"recorded_score\": \"NA\"}", "'recorded_score' must be a number"},
         {"{" GAME ", " SOLVED ", \"front\": [{" SOLVED "}, {" SOLVED "}]}", "of rising gaps"},
         {"{" GAME ", " SOLVED ", \"origin\": {\"rows\": [1, 1], \"columns\": [1]}}", "'rows' must"},
         {"{" GAME ", " SOLVED ", \"origin\": {\"columns\": [1, 2, 3, 4]}}", "'columns' must"},
