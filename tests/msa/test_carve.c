@@ -181,6 +181,7 @@ static void test_seed_and_difficulty(void **state)
         records_get(lists[0], i, &record);
         assert_int_equal(record.difficulty, i % HARDEST + 1);
     }
+    records_get(lists[0], 0, &record);
     assert_true(record.game.column_count == 6 && record.game.rows == 8);
     for (size_t i = 0; i < lists[3]->count; i++) {
         records_get(lists[3], i, &record);
