@@ -53,7 +53,9 @@ BIOOPT_CHECKED bioopt_status bioopt_alignment_accuracy(const bioopt_alignment *a
                                                        double *precision, double *recall,
                                                        double *f1);
 
-/* For both of the runs below. */
+enum { BIOOPT_ALIGN_MAX_LENGTH = 250000 }; /* bases in a sequence, for the runs below */
+
+/* For both runs. */
 BIOOPT_CHECKED bioopt_status bioopt_align_options_create(bioopt_options **options);
 
 /* Makes a run that aligns the sequences, whatever gaps they have. */

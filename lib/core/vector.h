@@ -41,6 +41,11 @@ static inline floats larger(floats a, floats b)
     return choose(a > b, a, b);
 }
 
+static inline floats smaller(floats a, floats b)
+{
+    return choose(a < b, a, b);
+}
+
 /* Bit l is set if lane l is not zero. */
 static inline uint32_t nonzero_lanes(floats value)
 {
