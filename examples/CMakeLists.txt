@@ -4,7 +4,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_executable(bioopt_command
                cli/arguments.c cli/failure.c cli/help.c cli/interrupt.c cli/main.c cli/output.c
                cli/progress.c cli/spelling.c cli/work.c
-               cli/cohort.c cli/count.c cli/dump.c cli/gecko.c cli/instance.c cli/learn.c
+               cli/align.c cli/cohort.c cli/count.c cli/dump.c cli/gecko.c cli/instance.c cli/learn.c
                cli/fold.c cli/predict.c cli/sheet.c)
 set_target_properties(bioopt_command PROPERTIES OUTPUT_NAME bioopt)
 target_link_libraries(bioopt_command PRIVATE bioopt::bioopt_static m)

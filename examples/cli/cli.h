@@ -40,6 +40,7 @@ typedef struct command {
 
 extern const command sheet_command, count_command, matrix_command, join_command, dump_command,
     gecko_command, predict_command, learn_command, fold_command;
+extern const command align_command, refine_command;
 
 /* One flag as it was given, or an operand. */
 typedef struct {

@@ -9,9 +9,10 @@ enum { EXIT_USAGE = 2 };
 
 static const command program = {
     .name = "",
-    .parts = (const command *const[]){&sheet_command, &count_command, &matrix_command,
-                                      &join_command, &dump_command, &gecko_command,
-                                      &predict_command, &learn_command, &fold_command, NULL},
+    .parts =
+        (const command *const[]){&sheet_command, &count_command, &matrix_command, &join_command,
+                                 &dump_command, &gecko_command, &predict_command, &learn_command,
+                                 &fold_command, &align_command, &refine_command, NULL},
 };
 
 /* Moves from a command to the part of it that `word` names. */

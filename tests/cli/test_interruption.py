@@ -3,12 +3,14 @@
 import json
 import os
 import pty
+import random
 import re
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
 
 import pytest
+from support.families import family, fasta, without_gaps
 from support.simulation import fastq
 
 LONG_SEARCH = ["--size", 3, "--time-limit", 120, "--test-fraction", 0]
@@ -108,3 +110,21 @@ def test_interrupted_folding_keeps_what_is_done_and_the_best_so_far(bioopt, tmp_
     assert [each["stop_reason"] for each in report["results"]] == ["complete", "cancelled"]
     assert report["results"][1]["energy"] < 0
     assert (tmp_path / "pdb").read_text().count("ENDMDL") == 2
+
+
+def test_interrupted_aligning_writes_every_sequence(bioopt, tmp_path):
+    given = family(random.Random(1), "related", count=500, length=1500)
+    (tmp_path / "in").write_text(fasta(given))
+    line = ["align", tmp_path / "in", "--threads", 1, "--json", "-o", tmp_path / "out"]
+    screen, terminal = pty.openpty()  # whose bar appears with the first round
+    with started(bioopt, *line, stderr=terminal) as process:
+        os.close(terminal)
+        os.read(screen, 1)
+        process.send_signal(signal.SIGINT)
+        report = json.load(process.stdout)
+        assert process.wait() == 130
+    os.close(screen)
+    rows = (tmp_path / "out").read_text().splitlines()[1::2]
+    assert report["stop_reason"] == "cancelled"
+    assert without_gaps(rows) == list(given.values())
+    assert len(set(map(len, rows))) == 1

@@ -3,6 +3,7 @@
 The modules `gym`, `sklearn` and `plot` need the extras of the same names, and are imported apart.
 """
 
+from bioopt._align import Accuracy, Alignment, AlignRun, align, refine
 from bioopt._custom import from_gymnasium
 from bioopt._env import Batch, Env, Episode
 from bioopt._fold import Folding, Foldings, FoldManyRun, FoldRun, fold, fold_many
@@ -20,6 +21,9 @@ __version__ = version()
 __all__ = [
     "HP",
     "LIBRARY_PATH",
+    "Accuracy",
+    "AlignRun",
+    "Alignment",
     "Assembly",
     "Batch",
     "Curve",
@@ -41,6 +45,7 @@ __all__ = [
     "Selection",
     "Sheet",
     "Signatures",
+    "align",
     "count",
     "fold",
     "fold_many",
@@ -48,4 +53,5 @@ __all__ = [
     "gecko",
     "join",
     "learn",
+    "refine",
 ]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioopt._env import Episode
-from bioopt._native import OUT, StrPath, call, ffi, lib, text_of
+from bioopt._native import OUT, StrPath, call, ffi, lib, save_bytes, text_of
 from bioopt._options import make_options, table, takes_options
 from bioopt._problems import HP, hp_rules
 from bioopt._run import Run
@@ -35,10 +35,7 @@ def _save(foldings: Iterable["Folding"], path: StrPath, format: Format | None) -
         raise ArgumentError(f"give format= as one of {', '.join(_FORMATS)}, to save {path}")
     handles = [folding._rebuilt() for folding in foldings]
     array = ffi.new("bioopt_folding *[]", handles)
-    text = call("foldings_format", array, len(handles), _FORMATS[name])
-    output = call("output_create", path)
-    call("output_write", output, text, len(text))
-    call("output_commit", output)
+    save_bytes(path, call("foldings_format", array, len(handles), _FORMATS[name]))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

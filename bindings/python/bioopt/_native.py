@@ -160,6 +160,13 @@ def text_of(name: str, handle: Any, form: int = lib.BIOOPT_FORMAT_TEXT) -> str:
     return os.fsdecode(call(f"{name}_format", handle, form))
 
 
+def save_bytes(path: StrPath, content: bytes) -> None:
+    """The file appears whole or not at all."""
+    output = call("output_create", path)
+    call("output_write", output, content, len(content))
+    call("output_commit", output)
+
+
 def until_none(name: str, /, *arguments: Any) -> Iterator[str]:
     """The texts of a function that takes an index, and gives NULL past the last."""
     indices = count()

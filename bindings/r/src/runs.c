@@ -7,15 +7,11 @@ static const struct {
     const char *name;
     bioopt_status (*create)(bioopt_options **options);
 } components[] = {
-    {"assembly", bioopt_assembly_options_create},
-    {"batch", bioopt_batch_options_create},
-    {"builder", bioopt_builder_options_create},
-    {"count", bioopt_count_options_create},
-    {"fold", bioopt_fold_options_create},
-    {"gecko", bioopt_gecko_options_create},
-    {"hp", bioopt_hp_options_create},
-    {"learn", bioopt_learn_options_create},
-    {"predict", bioopt_predict_options_create},
+    {"align", bioopt_align_options_create},   {"assembly", bioopt_assembly_options_create},
+    {"batch", bioopt_batch_options_create},   {"builder", bioopt_builder_options_create},
+    {"count", bioopt_count_options_create},   {"fold", bioopt_fold_options_create},
+    {"gecko", bioopt_gecko_options_create},   {"hp", bioopt_hp_options_create},
+    {"learn", bioopt_learn_options_create},   {"predict", bioopt_predict_options_create},
     {"puzzle", bioopt_puzzle_options_create},
 };
 

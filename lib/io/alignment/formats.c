@@ -14,9 +14,10 @@ bioopt_status parser_advance(alignment_parser *parser)
     parser->blamed = 0; /* the stream's own messages give their place */
     TRY(lines_next(&parser->lines, line));
     parser->blamed = parser->lines.number;
-    if (line->text) {
-        *line = without_indent(*line);
+    if (!line->text) {
+        return BIOOPT_OK;
     }
+    *line = without_indent(*line);
     while (line->length > 0 &&
            (line->text[line->length - 1] == ' ' || line->text[line->length - 1] == '\t')) {
         line->length--;
