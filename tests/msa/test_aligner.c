@@ -77,7 +77,8 @@ static bioopt_alignment *without_gaps(const bioopt_alignment *truth)
     return pushed;
 }
 
-static bioopt_alignment *run_to_end(starter *start, const bioopt_alignment *input, const char *settings)
+static bioopt_alignment *run_to_end(starter *start, const bioopt_alignment *input,
+                                    const char *settings)
 {
     bioopt_options *options = NULL;
     bioopt_run *run = NULL;
@@ -138,7 +139,8 @@ static void a_long_deletion_is_crossed(void **state)
     memset(rows[0] + 1000, '-', 2500);
     memset(rows[1] + 4000, '-', 700);
     bioopt_alignment *truth = NULL;
-    assert_ok(bioopt_alignment_create((const char *[]){rows[0], rows[1], rows[2], rows[3]}, NULL, 4, &truth));
+    assert_ok(bioopt_alignment_create((const char *[]){rows[0], rows[1], rows[2], rows[3]}, NULL, 4,
+                                      &truth));
     starter *const starters[] = {bioopt_align_start, bioopt_refine_start};
     for (size_t i = 0; i < LENGTH(starters); i++) {
         bioopt_alignment *result = run_to_end(starters[i], truth, "");
@@ -158,7 +160,8 @@ static void threads_and_instruction_sets_change_nothing(void **state)
     for (size_t i = 0; i < LENGTH(sets); i++) {
         assert_int_equal(setenv("BIOOPT_ISA", sets[i], 1), 0);
         bioopt_alignment *again = run_to_end(bioopt_align_start, truth, "threads=3");
-        assert_memory_equal(again->columns, first->columns, truth->starts[truth->count] * sizeof *first->columns);
+        assert_memory_equal(again->columns, first->columns,
+                            truth->starts[truth->count] * sizeof *first->columns);
         bioopt_alignment_destroy(again);
     }
     assert_int_equal(unsetenv("BIOOPT_ISA"), 0);
@@ -183,7 +186,8 @@ static void a_whole_genome_is_refused(void **state)
     (void)state;
     bioopt_alignment *genome = simulate((family){1, BIOOPT_ALIGN_MAX_LENGTH + 1, 0, 0, false}, 4);
     bioopt_run *run = NULL;
-    assert_fails(bioopt_align_start(genome, NULL, &run), BIOOPT_ERROR_LIMIT, "'seq1' has 250001 bases");
+    assert_fails(bioopt_align_start(genome, NULL, &run), BIOOPT_ERROR_LIMIT,
+                 "'seq1' has 250001 bases");
     bioopt_alignment_destroy(genome);
 }
 

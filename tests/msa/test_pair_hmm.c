@@ -38,9 +38,10 @@ static double between(const trial *self, size_t i, size_t j, size_t next_i, size
     if (own > 0 && other > 0) {
         return 0;
     }
-    return own + other == 0 ? 1
-                            : self->after[self->columns[j]].of[self->lane] * gap_weight(own + other) *
-                                  self->before[self->columns[next_j]].of[self->lane];
+    return own + other == 0
+               ? 1
+               : self->after[self->columns[j]].of[self->lane] * gap_weight(own + other) *
+                     self->before[self->columns[next_j]].of[self->lane];
 }
 
 static double overhang(size_t own, size_t other)
@@ -60,7 +61,8 @@ static void add_alignment(trial *self, unsigned own, unsigned other)
     for (; own; own &= own - 1, other &= other - 1, count++) {
         const size_t i = pairs[count][0] = rows_lowest(own);
         const size_t j = pairs[count][1] = rows_lowest(other);
-        weight *= count ? between(self, pairs[count - 1][0], pairs[count - 1][1], i, j) : overhang(i, j);
+        weight *=
+            count ? between(self, pairs[count - 1][0], pairs[count - 1][1], i, j) : overhang(i, j);
         weight *= self->odds[self->bases[i]][self->columns[j]].of[self->lane];
     }
     weight *= overhang(self->length - 1 - pairs[count - 1][0],
@@ -122,8 +124,9 @@ static void vote(trial *self, cpu_isa isa, int32_t *votes)
     }
     lanes.say.of[self->lane] = SAY;
     memset(votes, 0, LONGEST * WIDTH * sizeof *votes);
-    CHOOSE_KERNEL(pair_hmm_vote, isa)(&(pair_task){self->bases, self->length, band, lanes, gaps,
-                                                   votes, ballots, places, cells, states, scales});
+    CHOOSE_KERNEL(pair_hmm_vote, isa)
+    (&(pair_task){self->bases, self->length, band, lanes, gaps, votes, ballots, places, cells,
+                  states, scales});
 }
 
 static void votes_are_the_posteriors_on_every_instruction_set(void **state)
