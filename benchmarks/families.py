@@ -19,11 +19,10 @@ def read_stockholm(path: Path) -> Alignment:
     return rows
 
 
-def write_fasta(path: Path, rows: Alignment, *, gaps: bool) -> Path:
+def write_fasta(path: Path, rows: Alignment, *, gaps: bool) -> None:
     with path.open("w") as file:
         for number, row in enumerate(rows.values()):
             file.write(f">s{number}\n{row if gaps else row.replace('-', '')}\n")
-    return path
 
 
 def mutate(parent: list[Site], distance: float, draw: random.Random) -> list[Site]:

@@ -112,10 +112,13 @@ def test_interrupted_folding_keeps_what_is_done_and_the_best_so_far(bioopt, tmp_
     assert (tmp_path / "pdb").read_text().count("ENDMDL") == 2
 
 
-def test_interrupted_aligning_writes_every_sequence(bioopt, tmp_path):
+def test_interrupted_refining_writes_every_sequence(bioopt, tmp_path):
     given = family(random.Random(1), "related", count=500, length=1500)
-    (tmp_path / "in").write_text(fasta(given))
-    line = ["align", tmp_path / "in", "--threads", 1, "--json", "-o", tmp_path / "out"]
+    width = max(map(len, given.values()))
+    (tmp_path / "in").write_text(
+        fasta({name: row.ljust(width, "-") for name, row in given.items()})
+    )
+    line = ["refine", tmp_path / "in", "--threads", 1, "--json", "-o", tmp_path / "out"]
     screen, terminal = pty.openpty()  # whose bar appears with the first round
     with started(bioopt, *line, stderr=terminal) as process:
         os.close(terminal)

@@ -1,5 +1,6 @@
 """Aligning through Python, and what holds of every result."""
 
+import math
 import pickle
 import random
 
@@ -7,7 +8,7 @@ import pytest
 from support.families import KINDS, family, without_gaps
 
 import bioopt as bo
-from bioopt.errors import ArgumentError, InputError
+from bioopt.errors import ArgumentError, InputError, StateError
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -42,10 +43,13 @@ def test_a_result_can_be_pickled():
     assert (len(copy), copy.width) == (2, 8)
 
 
-def test_a_run_has_an_alignment_after_any_round():
+def test_a_run_has_an_alignment_once_every_sequence_is_placed():
     given = family(random.Random(2), "fragments")
     run = bo.AlignRun(given)
-    run.advance(0)
+    with pytest.raises(StateError, match="no result"):
+        run.result()
+    while math.isnan(run.best):
+        run.advance(0)
     rows = run.result().rows
     assert without_gaps(rows) == list(given.values())
     assert len(set(map(len, rows))) == 1

@@ -95,9 +95,9 @@ bioopt_status order_by_typicality(const word_sketch *sketches, size_t count, uin
 size_t find_nearest(const word_sketch *sketches, size_t row, const uint32_t *candidates,
                     size_t count, size_t wanted, uint32_t *nearest)
 {
-    float scores[MOST_NEAREST];
+    float scores[MOST_NEAREST] = {0};
     size_t found = 0;
-    for (size_t c = 0; c < count; c++) {
+    for (size_t c = 0; wanted > 0 && c < count; c++) {
         const float score = likeness(&sketches[row], &sketches[candidates[c]]);
         if (candidates[c] == row || (found == wanted && score <= scores[found - 1])) {
             continue;
