@@ -3,7 +3,9 @@
 #include "core/parallel.h"
 #include "msa/analysis/trial.h"
 
-enum { TRIALS_PER_THREAD = 64 };
+enum { MOST_TRIALS = 256 }; /* for each thread in a round */
+
+static const double round_seconds = 0.05;
 
 typedef struct {
     const char *players;
@@ -21,7 +23,7 @@ static const option_spec compare_specs[] = {
     {"seed", OPTION_INT, offsetof(compare_config, seed), "1", "0..",
      .help = "Seed of the players' random choices."},
     {"effort", OPTION_INT, offsetof(compare_config, effort), SOLVER_EFFORT_TEXT, "1..",
-     .help = "The exact solver's budget for one puzzle."},
+     .help = "Leave a puzzle's optimum unproven after this much work, as in playing."},
 };
 static const option_group compare_options = {compare_specs, LENGTH(compare_specs)};
 static const option_group *const compare_groups[] = {&compare_options, &thread_options, NULL};
@@ -45,6 +47,7 @@ typedef struct {
     standings table;
     portfolio *portfolios;
     size_t threads;
+    size_t pace; /* the trials for each thread in the next round */
     trial_scratch *scratch;
     trial_result *batch;
     figures *recorded; /* for the batch's records */
@@ -117,11 +120,14 @@ static void add_trial(compare_job *job, const trial_result *result)
 static bioopt_status do_round(void *context, const bioopt_run *run, run_report *report)
 {
     compare_job *job = context;
-    const size_t count = MIN(job->table.unplayed, TRIALS_PER_THREAD * job->threads);
+    const size_t count = MIN(job->table.unplayed, job->pace * job->threads);
     const size_t *starts = job->field.groups.starts + job->table.puzzles;
     TRY(GROW(job->recorded, job->recorded_capacity, starts[count] - starts[0]));
     job->rules.budget.run = run;
+    const double start = run_clock();
     TRY(parallel_for(job->threads, count, hold_trial, job));
+    job->pace =
+        run_clock() - start < round_seconds ? MIN(2 * job->pace, MOST_TRIALS) : (job->pace + 1) / 2;
     if (run_cancelled(run)) {
         return BIOOPT_OK; /* the solver may have been cut short */
     }
@@ -169,8 +175,9 @@ static bioopt_status build_job(compare_job *job, const bioopt_options *options)
     TRY(lineup_init(&job->field, job->list, config.players, config.against));
     job->rules = (trial_rules){job->list, &job->field, (uint64_t)config.seed,
                                .budget = {.effort = (uint64_t)config.effort}};
+    job->pace = 1;
     TRY(ALLOC(job->scratch, job->threads));
-    TRY(ALLOC(job->batch, MIN(job->field.groups.count, TRIALS_PER_THREAD * job->threads)));
+    TRY(ALLOC(job->batch, MIN(job->field.groups.count, MOST_TRIALS * job->threads)));
     return open_table(job);
 }
 

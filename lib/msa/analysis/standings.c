@@ -25,20 +25,20 @@ static const struct {
     int decimals;
     bool percentage;
 } figure_names[FIGURES] = {
-    [FIGURE_SCORE] = {"score", "  Score", 2},
+    [FIGURE_SCORE] = {"score", "  Score", 2, false},
     [FIGURE_SHARE] = {"share_of_optimum", "Share%", 1, true},
     [FIGURE_OPTIMAL] = {"optimal", "Best%", 0, true},
-    [FIGURE_GAPS] = {"gaps", " Gaps", 1},
+    [FIGURE_GAPS] = {"gaps", " Gaps", 1, false},
     [FIGURE_OVERSPENT] = {"overspent", "Over%", 0, true},
     [FIGURE_COLUMNS] = {"columns_with_0_gaps", " 0%", 0, true},
     [FIGURE_COLUMNS + 1] = {"columns_with_1_gap", " 1%", 0, true},
     [FIGURE_COLUMNS + 2] = {"columns_with_2_gaps", " 2%", 0, true},
     [FIGURE_COLUMNS + 3] = {"columns_with_more_gaps", "3+%", 0, true},
-    [FIGURE_COSINE] = {"cosine", "Cosine", 3},
-    [FIGURE_HAMMING] = {"hamming", "Hamming", 3},
-    [FIGURE_JENSEN_SHANNON] = {"jensen_shannon", "   JS", 3},
-    [FIGURE_LEVENSHTEIN] = {"levenshtein", "Leven.", 1},
-    [FIGURE_INCOMPATIBILITIES] = {"incompatibilities", "Incomp.", 2},
+    [FIGURE_COSINE] = {"cosine", "Cosine", 3, false},
+    [FIGURE_HAMMING] = {"hamming", "Hamming", 3, false},
+    [FIGURE_JENSEN_SHANNON] = {"jensen_shannon", "   JS", 3, false},
+    [FIGURE_LEVENSHTEIN] = {"levenshtein", "Leven.", 1, false},
+    [FIGURE_INCOMPATIBILITIES] = {"incompatibilities", "Incomp.", 2, false},
 };
 
 figures figures_measure(const puzzle *game, const row_set *board, int32_t optimum,
