@@ -3,13 +3,30 @@
 
 #include <string.h>
 
-static const flag format_flag = {
+const flag alignment_format_flag = {
     "format", "NAME",
     .help = "Write fasta, stockholm, clustal or json. By default, what the extension of -o "
             "implies, or else FASTA."};
 static const flag reference_flag = {
     "reference", "FILE", .input = true,
     .help = "Report the accuracy against this trusted alignment. It does not affect the result."};
+
+bioopt_status choose_alignment_format(const invocation *call, bioopt_format *format)
+{
+    return bioopt_alignment_choose_format(flag_value(call, &alignment_format_flag), text_path(call),
+                                          format);
+}
+
+bioopt_status write_alignment(const invocation *call, const bioopt_alignment *alignment,
+                              bioopt_format format)
+{
+    if (!table_wanted(call)) {
+        return BIOOPT_OK;
+    }
+    bioopt_buffer *text = NULL;
+    TRY(bioopt_alignment_format(alignment, format, &text));
+    return write_result(call, text);
+}
 
 typedef struct {
     double precision;
@@ -100,11 +117,7 @@ static bioopt_status print_summary(const invocation *call, const align_work *job
 
 static bioopt_status write_results(const invocation *call, bioopt_format format, align_work *job)
 {
-    if (table_wanted(call)) {
-        bioopt_buffer *text = NULL;
-        TRY(bioopt_alignment_format(job->result, format, &text));
-        TRY(write_result(call, text));
-    }
+    TRY(write_alignment(call, job->result, format));
     TRY(job->reference ? measure(job, job->result, &job->after) : BIOOPT_OK);
     TRY(bioopt_align_report(job->run, report_format(call), &job->report));
     return flag_value(call, &json_flag) ? print_json(call, job) : print_summary(call, job);
@@ -113,8 +126,7 @@ static bioopt_status write_results(const invocation *call, bioopt_format format,
 static bioopt_status align(const invocation *call, align_work *job)
 {
     bioopt_format format = BIOOPT_FORMAT_FASTA;
-    TRY(bioopt_alignment_choose_format(flag_value(call, &format_flag),
-                                       flag_value(call, &text_output_flag), &format));
+    TRY(choose_alignment_format(call, &format));
     TRY(sink_check(call));
     TRY(bioopt_alignment_read(operand(call, 0), &job->input));
     TRY(read_reference(flag_value(call, &reference_flag), job));
@@ -138,7 +150,8 @@ static bioopt_status run_either(invocation *call)
     return status;
 }
 
-static const flag *const flags[] = {&text_output_flag, &format_flag, &reference_flag, NULL};
+static const flag *const flags[] = {&text_output_flag, &alignment_format_flag, &reference_flag,
+                                    NULL};
 
 const command align_command = {
     .name = "align",

@@ -41,6 +41,7 @@ typedef struct command {
 extern const command sheet_command, count_command, matrix_command, join_command, dump_command,
     gecko_command, predict_command, learn_command, fold_command;
 extern const command align_command, refine_command;
+extern const command play_command, carve_command, patch_command, filter_command, compare_command;
 
 /* One flag as it was given, or an operand. */
 typedef struct {
@@ -166,6 +167,9 @@ void note(const invocation *call, const char *format, ...) __attribute__((format
 /* -o for text, which goes to standard output without it. */
 extern const flag text_output_flag;
 
+/* Its value; NULL for standard output. */
+const char *text_path(const invocation *call);
+
 /* Where text goes: a file that appears whole or not at all, or else standard output. */
 typedef struct {
     bioopt_output *file;
@@ -197,6 +201,9 @@ bioopt_status check_outputs(const invocation *call, const flag *const *outputs);
 
 /* JSON under --json, and otherwise text. */
 bioopt_format report_format(const invocation *call);
+
+/* The format that the extension of -o implies, or else `usual`. */
+bioopt_format output_format(const invocation *call, bioopt_format usual);
 
 /* Whether the table itself is wanted: under --json it is only if -o gives it somewhere to go. */
 bool table_wanted(const invocation *call);
@@ -260,3 +267,24 @@ bioopt_status read_sheet(invocation *call, const char *path, bioopt_sheet **shee
 bioopt_status cohort_read_sheet(invocation *call, const char *sheet_path, cohort *samples);
 bioopt_status cohort_read_matrix(cohort *samples);
 void cohort_clear(cohort *samples);
+
+/* records.c: files of puzzles. */
+
+/* Joins the files that the operands name, from `first` on. */
+bioopt_status read_puzzles(const invocation *call, size_t first, bioopt_puzzles **puzzles);
+
+/* Writes JSON lines under --json, and to -o unless its extension implies another format. With
+ * neither, it prints them in the format `printed`. */
+bioopt_status write_puzzles(const invocation *call, const bioopt_puzzles *puzzles,
+                            bioopt_format printed);
+
+/* align.c: writing an alignment. */
+
+extern const flag alignment_format_flag;
+
+/* By that flag, or else by the extension of -o. */
+bioopt_status choose_alignment_format(const invocation *call, bioopt_format *format);
+
+/* To -o, or else to standard output if JSON does not go there. */
+bioopt_status write_alignment(const invocation *call, const bioopt_alignment *alignment,
+                              bioopt_format format);

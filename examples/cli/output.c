@@ -13,7 +13,7 @@ static bioopt_status refuse_stream(const FILE *stream)
                 stream == stdout ? "output" : "error", strerror(errno));
 }
 
-static const char *text_path(const invocation *call)
+const char *text_path(const invocation *call)
 {
     const char *path = flag_value(call, &text_output_flag);
     return path && strcmp(path, "-") != 0 ? path : NULL;
@@ -121,6 +121,22 @@ bioopt_status check_outputs(const invocation *call, const flag *const *outputs)
 bioopt_format report_format(const invocation *call)
 {
     return flag_value(call, &json_flag) ? BIOOPT_FORMAT_JSON : BIOOPT_FORMAT_TEXT;
+}
+
+bioopt_format output_format(const invocation *call, bioopt_format usual)
+{
+    static const struct {
+        const char *extension;
+        bioopt_format format;
+    } known[] = {
+        {".txt", BIOOPT_FORMAT_TEXT}, {".json", BIOOPT_FORMAT_JSON}, {".tsv", BIOOPT_FORMAT_TSV}};
+    const char *extension = text_path(call) ? strrchr(text_path(call), '.') : NULL;
+    for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++) {
+        if (strcmp(extension, known[i].extension) == 0) {
+            return known[i].format;
+        }
+    }
+    return usual;
 }
 
 bool table_wanted(const invocation *call)

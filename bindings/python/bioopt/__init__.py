@@ -12,6 +12,18 @@ from bioopt._learn import Curve, Learner, Lesson, Policy, learn
 from bioopt._matrix import Matrix, count, join
 from bioopt._model import Model, Prediction
 from bioopt._native import LIBRARY_PATH, version
+from bioopt._play import (
+    CompareRun,
+    Comparison,
+    Hint,
+    PlayRun,
+    Puzzles,
+    carve,
+    compare,
+    hint,
+    patch,
+    play,
+)
 from bioopt._problems import HP, Assembly, Puzzle
 from bioopt._sheet import Sheet
 from bioopt.errors import Error
@@ -26,6 +38,8 @@ __all__ = [
     "Alignment",
     "Assembly",
     "Batch",
+    "CompareRun",
+    "Comparison",
     "Curve",
     "Env",
     "Episode",
@@ -35,23 +49,31 @@ __all__ = [
     "Folding",
     "Foldings",
     "Gecko",
+    "Hint",
     "Learner",
     "Lesson",
     "Matrix",
     "Model",
+    "PlayRun",
     "Policy",
     "Prediction",
     "Puzzle",
+    "Puzzles",
     "Selection",
     "Sheet",
     "Signatures",
     "align",
+    "carve",
+    "compare",
     "count",
     "fold",
     "fold_many",
     "from_gymnasium",
     "gecko",
+    "hint",
     "join",
     "learn",
+    "patch",
+    "play",
     "refine",
 ]

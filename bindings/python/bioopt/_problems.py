@@ -52,7 +52,7 @@ class Problem(Env):
         return cls._make("standard", (name,), options)
 
 
-def _texts(given: Iterable[str]) -> list[str]:
+def text_list(given: Iterable[str]) -> list[str]:
     if isinstance(given, str):
         raise TypeError(f"a list of strings is needed, not the one string {given[:20]!r}")
     return [str(text) for text in given]
@@ -107,7 +107,7 @@ class Assembly(Problem):
         self, reads: Iterable[str], genome: str | None = None, **options: OptionValue
     ) -> None:
         """From the reads' bases. Their `genome` is used only to judge episodes."""
-        texts = _texts(reads)
+        texts = text_list(reads)
         self._start("create", (texts, len(texts), genome), options)
 
     @classmethod
@@ -157,7 +157,7 @@ class Puzzle(Problem):
         **options: OptionValue,
     ) -> None:
         """From columns of bases, and a guide such as "AG" for each row, from the floor up."""
-        columns, rows = _texts(sequences), _texts(guides)
+        columns, rows = text_list(sequences), text_list(guides)
         self._start("create", (columns, len(columns), rows, len(rows), tokens, par), options)
 
     @classmethod
@@ -184,5 +184,5 @@ class Puzzle(Problem):
 
     def score(self, solution: Iterable[str]) -> float:
         """Scores a string for each sequence, with "-" for a gap."""
-        columns = _texts(solution)
+        columns = text_list(solution)
         return float(call("puzzle_score", self, columns, len(columns))[0])

@@ -54,15 +54,21 @@ static void free_document(void *root)
     json_decref(root);
 }
 
-SEXP take_json(SEXP buffer)
+/* The library wrote the bytes, so only memory can fail. */
+static SEXP parse_json(SEXP bytes)
 {
-    SEXP bytes = PROTECT(take_bytes(buffer));
     json_t *root = json_loadb((const char *)BYTES(bytes), 0, NULL);
-    UNPROTECT(1);
     if (!root) {
         fail(BIOOPT_ERROR_MEMORY, "out of memory");
     }
     return R_ExecWithCleanup(convert_document, root, free_document, root);
+}
+
+SEXP take_json(SEXP buffer)
+{
+    SEXP document = parse_json(PROTECT(take_bytes(buffer)));
+    UNPROTECT(1);
+    return document;
 }
 
 static SEXP selection_details(SEXP selection)
@@ -70,4 +76,5 @@ static SEXP selection_details(SEXP selection)
     RETURN_JSON(bioopt_selection_format(GET(selection, selection), BIOOPT_FORMAT_JSON, out));
 }
 
-const R_CallMethodDef detail_routines[] = {{ROUTINE(selection_details, 1)}, {0}};
+const R_CallMethodDef detail_routines[] = {
+    {ROUTINE(parse_json, 1)}, {ROUTINE(selection_details, 1)}, {0}};

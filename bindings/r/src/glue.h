@@ -18,7 +18,7 @@
 #define ROUTINE(name, arguments) #name, (DL_FUNC)(void (*)(void))(name), arguments
 extern const R_CallMethodDef align_routines[], custom_routines[], detail_routines[], env_routines[],
     fold_routines[], gecko_routines[], handle_routines[], learn_routines[], matrix_routines[],
-    problem_routines[], run_routines[];
+    play_routines[], problem_routines[], run_routines[];
 
 /* Errors. These raise an R condition whose class tells the status. */
 _Noreturn void fail(bioopt_status status, const char *format, ...)
@@ -47,6 +47,7 @@ void prepare_guard(void);
     X(output)                                                                                      \
     X(policy)                                                                                      \
     X(prediction)                                                                                  \
+    X(puzzles)                                                                                     \
     X(run)                                                                                         \
     X(selection)                                                                                   \
     X(sheet)
