@@ -51,38 +51,39 @@ void board_gains(const puzzle *game, const row_set *board, const row_set *matche
     }
 }
 
-typedef struct {
-    size_t column;
-    size_t row;
-    int32_t gain;
-} insertion;
-
-static insertion best_insertion(const puzzle *game, const row_set *board)
+gap_move board_best_move(const puzzle *game, const row_set *board, const row_set *allowed,
+                         rng *ties)
 {
     row_set matches[MOST_COLUMNS] = {0};
     for (size_t i = 0; i < game->column_count; i++) {
         matches[i] = column_matches(game, i, board[i]);
     }
-    insertion best = {0};
+    gap_move best = {.gain = NO_MOVE};
+    size_t equals = 0;
     int32_t gains[MOST_ROWS] = {0};
     for (size_t i = 0; i < game->column_count; i++) {
         if (!column_has_room(game, board[i])) {
             continue;
         }
         board_gains(game, board, matches, i, gains);
-        for (row_set rest = board[i]; rest; rest &= rest - 1) {
-            const size_t row = rows_lowest(rest);
-            best = gains[row] > best.gain ? (insertion){i, row, gains[row]} : best;
+        for (row_set rest = allowed[i]; rest; rest &= rest - 1) {
+            const gap_move move = {i, rows_lowest(rest), gains[rows_lowest(rest)]};
+            if (move.gain > best.gain) {
+                best = move;
+                equals = 1;
+            } else if (move.gain == best.gain && ties && rng_below(ties, ++equals) == 0) {
+                best = move;
+            }
         }
     }
     return best;
 }
 
-void board_play_greedily(const puzzle *game, row_set *board)
+void board_play_greedily(const puzzle *game, rng *ties, row_set *board)
 {
     for (size_t gaps = board_gaps(game, board); gaps < game->tokens; gaps++) {
-        const insertion best = best_insertion(game, board);
-        if (best.gain == 0) {
+        const gap_move best = board_best_move(game, board, board, ties);
+        if (best.gain <= 0) {
             return;
         }
         board[best.column] = column_lift(board[best.column], best.row, 1);
@@ -93,7 +94,7 @@ bool puzzle_has_good_move(const puzzle *game)
 {
     row_set board[MOST_COLUMNS] = {0};
     board_start(game, board);
-    return game->tokens > 0 && best_insertion(game, board).gain > 0;
+    return game->tokens > 0 && board_best_move(game, board, board, NULL).gain > 0;
 }
 
 double puzzle_par(const puzzle *game)
@@ -103,7 +104,7 @@ double puzzle_par(const puzzle *game)
     }
     row_set board[MOST_COLUMNS] = {0};
     board_start(game, board);
-    board_play_greedily(game, board);
+    board_play_greedily(game, NULL, board);
     return floor(in_points(board_score(game, board))) + 1;
 }
 

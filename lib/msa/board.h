@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/buffer.h"
+#include "core/random.h"
 #include "msa/puzzle.h"
 
 /* What a matching brick earns, and what it earns besides in a full row. */
@@ -51,9 +52,22 @@ size_t board_gaps(const puzzle *game, const row_set *board);
 void board_gains(const puzzle *game, const row_set *board, const row_set *matches, size_t column,
                  int32_t *gains);
 
-/* The paper's greedy player makes the best single insertion until none helps. Ties go to the first
- * column, and then to the lowest row. */
-void board_play_greedily(const puzzle *game, row_set *board);
+enum { NO_MOVE = INT32_MIN };
+
+/* One gap under the brick in a cell. */
+typedef struct {
+    size_t column;
+    size_t row;
+    int32_t gain; /* in score, or NO_MOVE */
+} gap_move;
+
+/* The move that gains most, under one of the bricks in `allowed`. Without a stream for ties, they
+ * go to the first column and then to the lowest row. */
+gap_move board_best_move(const puzzle *game, const row_set *board, const row_set *allowed,
+                         rng *ties);
+
+/* The paper's greedy player makes the best move until none helps. */
+void board_play_greedily(const puzzle *game, rng *ties, row_set *board);
 
 /* Whether one insertion beats the start. */
 bool puzzle_has_good_move(const puzzle *game);

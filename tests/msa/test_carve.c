@@ -250,7 +250,7 @@ static void test_reference_alignments_give_puzzles_worth_playing(void **state)
             const int32_t best = front->scores[game->tokens];
             row_set board[MOST_COLUMNS];
             board_start(game, board);
-            board_play_greedily(game, board);
+            board_play_greedily(game, NULL, board);
             assert_true(in_points(best) >= puzzle_par(game));
             share += board_score(game, board) / (double)best;
         }

@@ -420,7 +420,7 @@ static void assert_good_but_unproven(const bioopt_puzzles *solved)
     const puzzle *game = &record.game;
     row_set greedy[MOST_COLUMNS];
     board_start(game, greedy);
-    board_play_greedily(game, greedy);
+    board_play_greedily(game, NULL, greedy);
     assert_legal(game, record.solution.board);
     assert_false(record.solution.proven_optimal);
     assert_between(board_score(game, record.solution.board), board_score(game, greedy),

@@ -55,7 +55,7 @@ static bioopt_status find_hint(const puzzle *game, const row_set *board,
     for (size_t i = 0; i < game->column_count; i++) {
         wanted[i] = resting_on_gaps(front->boards[front->gaps][i]);
     }
-    *found = (hint){player_best_move(game, board, wanted, NULL), front->scores[front->gaps],
+    *found = (hint){board_best_move(game, board, wanted, NULL), front->scores[front->gaps],
                     front->proven};
     memory_free(search);
     return BIOOPT_OK;

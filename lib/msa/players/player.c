@@ -41,46 +41,12 @@ static void play_randomly(player_turn *turn, row_set *board)
 
 static void play_greedily(player_turn *turn, row_set *board)
 {
-    board_play_greedily(turn->game, board);
-}
-
-gap_move player_best_move(const puzzle *game, const row_set *board, const row_set *allowed,
-                          rng *ties)
-{
-    row_set matches[MOST_COLUMNS] = {0};
-    for (size_t i = 0; i < game->column_count; i++) {
-        matches[i] = column_matches(game, i, board[i]);
-    }
-    gap_move best = {.gain = NO_MOVE};
-    size_t equals = 0;
-    int32_t gains[MOST_ROWS] = {0};
-    for (size_t i = 0; i < game->column_count; i++) {
-        if (!column_has_room(game, board[i])) {
-            continue;
-        }
-        board_gains(game, board, matches, i, gains);
-        for (row_set rest = allowed[i]; rest; rest &= rest - 1) {
-            const gap_move move = {i, rows_lowest(rest), gains[rows_lowest(rest)]};
-            if (move.gain > best.gain) {
-                best = move;
-                equals = 1;
-            } else if (move.gain == best.gain && ties && rng_below(ties, ++equals) == 0) {
-                best = move;
-            }
-        }
-    }
-    return best;
+    board_play_greedily(turn->game, NULL, board);
 }
 
 static void play_stochastically(player_turn *turn, row_set *board)
 {
-    for (size_t gaps = 0; gaps < turn->game->tokens; gaps++) {
-        const gap_move best = player_best_move(turn->game, board, board, &turn->random);
-        if (best.gain <= 0) {
-            return;
-        }
-        board[best.column] = column_lift(board[best.column], best.row, 1);
-    }
+    board_play_greedily(turn->game, &turn->random, board);
 }
 
 /* Places some columns for the most worth in all, and gives the tokens that this took. */

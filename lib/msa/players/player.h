@@ -39,17 +39,3 @@ const char *player_name(player_id player);
 
 /* PLAYERS if there is none of that name. */
 player_id player_named(const char *name);
-
-enum { NO_MOVE = INT32_MIN };
-
-/* One gap under the brick in a cell. */
-typedef struct {
-    size_t column;
-    size_t row;
-    int32_t gain; /* in score, or NO_MOVE */
-} gap_move;
-
-/* The move that gains most, under one of the bricks in `allowed`. Without a stream for ties, they
- * go to the first column and then to the lowest row. */
-gap_move player_best_move(const puzzle *game, const row_set *board, const row_set *allowed,
-                          rng *ties);
