@@ -190,6 +190,21 @@ def test_the_filter_follows_its_definition(bioopt, records, recorded):
     assert 150 < len(kept) < len(records)
 
 
+def test_the_filter_pools_a_puzzle_s_token_limits(bioopt, records, recorded, tmp_path):
+    """Without the key, a record's tokens are its own gaps, so they vary within a puzzle."""
+    bare = [{key: value for key, value in r.items() if key != "tokens"} for r in records]
+    pooled, kept = (
+        [(r["id"], r["solution"]) for r in read_records(bioopt("filter", path).stdout)]
+        for path in [write_records(tmp_path / "bare.jsonl", bare), recorded]
+    )
+    assert pooled == kept
+
+
+def test_the_filter_keeps_a_puzzle_s_only_solution(bioopt, records, tmp_path):
+    only = write_records(tmp_path / "only.jsonl", [group[0] for group in by_puzzle(records)])
+    assert len(read_records(bioopt("filter", only, "--threshold", 1).stdout)) == 150
+
+
 def test_the_recorded_human_solutions_can_be_compared(bioopt, data):
     path = data / "msa/borderlands/human_solutions.jsonl"
     rows = bioopt.json("compare", path, "--players", "exact")["rows"]

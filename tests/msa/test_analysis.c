@@ -20,7 +20,7 @@ static const char solutions[] =                   // score, gaps, proportion
     SOLVED("four", "-A", "-A", "-A", "-A", "C")   // 4, 4, 1
     SOLVED("three", "-A", "-A", "-A", "A", "--C") // 3, 5, 0.75
     SOLVED("two", "-A", "-A", "A", "A", "--C")    // 2, 4, 0.5
-    BOARD "\"tokens\": 4, \"id\": \"alone\", \"solution\": [\"A\", \"A\", \"A\", \"A\", \"-C\"]}\n";
+    BOARD "\"tokens\": 4, \"id\": \"fewer\", \"solution\": [\"A\", \"A\", \"A\", \"A\", \"-C\"]}\n";
 
 static bioopt_puzzles *parse(const char *text)
 {
@@ -57,11 +57,11 @@ static void check_kept(const char *settings, const char *expected)
 static void test_the_filter_keeps_what_is_near_the_front(void **state)
 {
     (void)state;
-    check_kept("", "one spare four three alone");
-    check_kept("threshold=0.75", "one spare four three alone");
-    check_kept("threshold=0.5", "one spare four three two alone");
-    check_kept("threshold=1", "one spare four alone");
-    check_kept("threshold=0", "worst one spare four three two alone");
+    check_kept("", "one spare four three");
+    check_kept("threshold=0.75", "one spare four three");
+    check_kept("threshold=0.5", "one spare four three two");
+    check_kept("threshold=1", "one spare four");
+    check_kept("threshold=0", "worst one spare four three two fewer");
 }
 
 static void test_the_filter_needs_a_solution(void **state)

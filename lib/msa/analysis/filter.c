@@ -1,6 +1,9 @@
 /* The paper's Pareto filter. A puzzle's front is that of its recorded solutions: for each number of
  * gaps, the best score with no more. A solution's proportion is its lead over the puzzle's worst
- * solution, divided by the front's lead at its own number of gaps. So 1 is on the front. */
+ * solution, divided by the front's lead at its own number of gaps. So 1 is on the front.
+ *
+ * Players tend to spend every token, so the game offers a puzzle with several limits to trace its
+ * front. Solutions are therefore pooled over the limits. */
 #include "core/options.h"
 #include "msa/analysis/groups.h"
 
@@ -88,7 +91,7 @@ static bioopt_status filter(const bioopt_puzzles *solved, const bioopt_options *
 {
     TRY(options_read(options, &filter_options, &work->config));
     TRY(ALLOC(work->points, solved->count));
-    TRY(groups_find(solved, plot_record, work, &work->groups));
+    TRY(groups_find(solved, TOKENS_POOLED, plot_record, work, &work->groups));
     if (work->solutions == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "there is nothing to filter: no record has a solution");
     }

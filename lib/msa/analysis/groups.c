@@ -6,10 +6,11 @@
 enum { KEY_SIZE = MOST_ROWS + MOST_COLUMNS * (MOST_ROWS + 1) + 3 };
 
 /* Text that two puzzles share only if they are the same. */
-static void spell_key(const puzzle *game, char *key)
+static void spell_key(const puzzle *game, grouping rule, char *key)
 {
-    *key++ = (char)('a' + game->tokens / 16);
-    *key++ = (char)('a' + game->tokens % 16);
+    const size_t tokens = rule == TOKENS_APART ? game->tokens : 0;
+    *key++ = (char)('a' + tokens / 16);
+    *key++ = (char)('a' + tokens % 16);
     for (size_t row = 0; row < game->rows; row++) {
         int accepted = 0;
         for (size_t base = 0; base < BASES; base++) {
@@ -31,15 +32,15 @@ typedef struct {
     size_t *group_of; /* each record */
 } numbering;
 
-static bioopt_status number_records(const bioopt_puzzles *list, record_visitor visit, void *context,
-                                    numbering *found)
+static bioopt_status number_records(const bioopt_puzzles *list, grouping rule, record_visitor visit,
+                                    void *context, numbering *found)
 {
     TRY(ALLOC(found->group_of, list->count));
     for (size_t i = 0; i < list->count; i++) {
         puzzle_record record;
         char key[KEY_SIZE];
         records_get(list, i, &record);
-        spell_key(&record.game, key);
+        spell_key(&record.game, rule, key);
         TRY(names_add(&found->keys, key, &found->group_of[i]));
         TRY(visit(context, i, &record));
     }
@@ -64,11 +65,11 @@ static bioopt_status gather(const numbering *found, size_t records, puzzle_group
     return BIOOPT_OK;
 }
 
-bioopt_status groups_find(const bioopt_puzzles *list, record_visitor visit, void *context,
-                          puzzle_groups *groups)
+bioopt_status groups_find(const bioopt_puzzles *list, grouping rule, record_visitor visit,
+                          void *context, puzzle_groups *groups)
 {
     numbering found = {0};
-    bioopt_status status = number_records(list, visit, context, &found);
+    bioopt_status status = number_records(list, rule, visit, context, &found);
     if (status == BIOOPT_OK) {
         status = gather(&found, list->count, groups);
     }

@@ -1,8 +1,10 @@
-/* The records of a list, gathered by puzzle. Two puzzles are the same if they have the same bases,
- * guides and tokens, however those were spelt. */
+/* The records of a list, gathered by puzzle, however its bases and guides were spelt. */
 #pragma once
 
 #include "msa/records.h"
+
+/* Whether puzzles that differ only in their tokens count as one. */
+typedef enum { TOKENS_APART, TOKENS_POOLED } grouping;
 
 typedef struct {
     size_t count;    /* of distinct puzzles, in the order of their first records */
@@ -13,8 +15,8 @@ typedef struct {
 /* Shown each record as it is unpacked, which saves its caller a pass of its own. */
 typedef bioopt_status (*record_visitor)(void *context, size_t index, const puzzle_record *record);
 
-CHECKED bioopt_status groups_find(const bioopt_puzzles *list, record_visitor visit, void *context,
-                                  puzzle_groups *groups);
+CHECKED bioopt_status groups_find(const bioopt_puzzles *list, grouping rule, record_visitor visit,
+                                  void *context, puzzle_groups *groups);
 void groups_clear(puzzle_groups *groups);
 
 static inline size_t group_size(const puzzle_groups *groups, size_t group)

@@ -79,7 +79,7 @@ bioopt_status lineup_init(lineup *self, const bioopt_puzzles *list, const char *
                           const char *reference)
 {
     TRY(ALLOC(self->author, list->count));
-    TRY(groups_find(list, survey_record, self, &self->groups));
+    TRY(groups_find(list, TOKENS_APART, survey_record, self, &self->groups));
     TRY(choose_players(self, players));
     if (self->player_count + self->recorded.count == 0) {
         return FAIL(
