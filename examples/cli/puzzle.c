@@ -66,6 +66,7 @@ static bioopt_status give_hints(const invocation *call, const bioopt_puzzles *pu
         bioopt_env_destroy(env);
         TRY(status);
         print_hint(call, i, found);
+        (void)fflush(stdout); /* Ctrl-C ends the process at once */
     }
     return BIOOPT_OK;
 }

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 from support.families import family, fasta, without_gaps
+from support.puzzles import random_puzzle, write_records
 from support.simulation import fastq
 
 LONG_SEARCH = ["--size", 3, "--time-limit", 120, "--test-fraction", 0]
@@ -45,6 +46,17 @@ def test_an_interrupted_search_saves_its_best(bioopt, cohort, tmp_path):
     assert len(report["signature"]) == 3
     assert report["stop_reason"] == "cancelled"
     bioopt("predict", tmp_path, cohort.new_sheet)
+
+
+def test_hints_that_were_found_survive_an_interruption(bioopt, tmp_path):
+    easy = random_puzzle(random.Random(1))
+    huge = random_puzzle(random.Random(1), count=64, rows=64, tokens=255)
+    path = write_records(tmp_path / "puzzles.jsonl", [easy] + [huge] * 20)
+    with started(bioopt, "puzzle", path, "--hint", "--json", "--time-limit", 5) as process:
+        first = json.loads(process.stdout.readline())
+        process.send_signal(signal.SIGINT)
+        assert len(process.stdout.readlines()) < 20
+    assert (first["puzzle"], first["proven_optimal"]) == (1, True)
 
 
 def test_an_interrupted_learner_saves_its_best_and_its_policy(bioopt, tmp_path):
