@@ -3,6 +3,7 @@
 import pickle
 import random
 
+import numpy as np
 import pytest
 from support.puzzles import lift, random_alignment, random_puzzle, read_records, score_of
 
@@ -21,6 +22,15 @@ def test_a_list_behaves_as_a_sequence():
     assert puzzles.draw(1).startswith("Puzzle 2")
     with pytest.raises(IndexError):
         puzzles[6]
+
+
+def test_records_may_come_from_numpy_and_pandas():
+    arrays = [{key: np.array(value) for key, value in record.items()} for record in RECORDS]
+    assert list(bo.Puzzles(arrays)) == RECORDS
+    partly_solved = bo.play(RECORDS[:2]) + RECORDS[2:]
+    assert list(bo.Puzzles(partly_solved.to_frame())) == list(partly_solved)
+    with pytest.raises(TypeError, match="not a str"):
+        bo.play(["puzzles.jsonl"])
 
 
 def test_playing_gives_the_command_s_result(bioopt, tmp_path):

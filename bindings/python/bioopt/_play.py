@@ -19,13 +19,28 @@ Record = dict[str, Any]
 _FORMATS = {".tsv": lib.BIOOPT_FORMAT_TSV, ".txt": lib.BIOOPT_FORMAT_TEXT}
 
 
+def _line_of(record: object) -> str:
+    fields = record.board if isinstance(record, Puzzle) else record
+    if not isinstance(fields, Mapping):
+        raise TypeError(f"a record is a Puzzle or a mapping, not a {type(record).__name__}")
+    return json.dumps(dict(fields), default=_plain)
+
+
+def _plain(value: object) -> object:
+    """NumPy's numbers and arrays as Python's own."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a record cannot hold a {type(value).__name__}")
+    return value.tolist()
+
+
 class Puzzles(Handle):
     """A list of records, each a puzzle and perhaps one solution of it. It never changes."""
 
     def __init__(self, records: Iterable[Puzzle | Mapping[str, Any]]) -> None:
-        """From environments, or from mappings with the keys of a puzzle file."""
-        lines = (json.dumps(r.board if isinstance(r, Puzzle) else dict(r)) for r in records)
-        text = "\n".join(lines).encode()
+        """From environments, or from mappings with the keys of a puzzle file, or a frame."""
+        if hasattr(records, "to_json"):  # pandas, which writes its missing values as null
+            records = json.loads(records.to_json(orient="records"))
+        text = "\n".join(map(_line_of, records)).encode()
         maker = ("puzzles_parse", text) if text else ("puzzles_create", None)
         self._handle = call(*maker, len(text))
 
