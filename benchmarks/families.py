@@ -12,8 +12,8 @@ INDELS_PER_CHANGE = 0.1
 
 def read_stockholm(path: Path) -> Alignment:
     rows: Alignment = {}
-    for line in path.read_text().splitlines():
-        if line.strip() and not line.startswith(("#", "//")):
+    for line in path.read_text().split("\n//")[0].splitlines():
+        if line.strip() and not line.startswith("#"):
             name, letters = line.split()
             rows[name] = rows.get(name, "") + letters.upper().replace(".", "-")
     return rows

@@ -127,28 +127,86 @@ static void refine_mends_a_bad_alignment(void **state)
     check_family(bioopt_refine_start, (family){30, 300, 0.15, 0.015, false}, 0.93);
 }
 
-/* The gap is far wider than any band. */
-static void a_long_deletion_is_crossed(void **state)
+/* Both runs must give back an alignment that is plainly right. */
+static void check_kept(const char *const *rows, size_t count)
 {
-    (void)state;
-    bioopt_alignment *whole = simulate((family){4, 6000, 0.05, 0, false}, 2);
-    static char rows[4][6001];
-    for (size_t r = 0; r < 4; r++) {
-        assert_ok(bioopt_alignment_row(whole, r, NULL, rows[r]));
-    }
-    memset(rows[0] + 1000, '-', 2500);
-    memset(rows[1] + 4000, '-', 700);
     bioopt_alignment *truth = NULL;
-    assert_ok(bioopt_alignment_create((const char *[]){rows[0], rows[1], rows[2], rows[3]}, NULL, 4,
-                                      &truth));
+    assert_ok(bioopt_alignment_create(rows, NULL, count, &truth));
     starter *const starters[] = {bioopt_align_start, bioopt_refine_start};
     for (size_t i = 0; i < LENGTH(starters); i++) {
         bioopt_alignment *result = run_to_end(starters[i], truth, "");
+        assert_int_equal(result->width, truth->width);
         assert_between(f1_of(result, truth), 0.995, 1);
         bioopt_alignment_destroy(result);
     }
     bioopt_alignment_destroy(truth);
+}
+
+enum { GENOMES = 4, GENOME = 12000 };
+static char genomes[GENOMES][GENOME + 1];
+static const char *const genome_rows[GENOMES] = {genomes[0], genomes[1], genomes[2], genomes[3]};
+
+static void simulate_genomes(double changes)
+{
+    bioopt_alignment *whole = simulate((family){GENOMES, GENOME, changes, 0, false}, 2);
+    for (size_t r = 0; r < GENOMES; r++) {
+        assert_ok(bioopt_alignment_row(whole, r, NULL, genomes[r]));
+    }
     bioopt_alignment_destroy(whole);
+}
+
+/* The gap is far wider than any band. */
+static void a_long_deletion_is_crossed(void **state)
+{
+    (void)state;
+    simulate_genomes(0.05);
+    memset(genomes[0] + 1000, '-', 2500);
+    memset(genomes[1] + 4000, '-', 700);
+    check_kept(genome_rows, GENOMES);
+}
+
+static void runs_of_n_need_no_gaps(void **state)
+{
+    (void)state;
+    simulate_genomes(0.01);
+    memset(genomes[0], 'N', 300);
+    memset(genomes[1] + 5000, 'N', 900);
+    memset(genomes[2] + 5500, 'n', 900);
+    memset(genomes[3] + GENOME - 200, 'N', 200);
+    check_kept(genome_rows, GENOMES);
+}
+
+static void short_reads_stay_whole_in_a_long_reference(void **state)
+{
+    (void)state;
+    simulate_genomes(0.01);
+    for (size_t r = 1; r < GENOMES; r++) {
+        memset(genomes[r], '-', 3000 * r);
+        memset(genomes[r] + 3000 * r + 120, '-', GENOME - 3000 * r - 120);
+    }
+    check_kept(genome_rows, GENOMES);
+}
+
+static void repeats_need_no_columns_of_their_own(void **state)
+{
+    (void)state;
+    char rows[GENOMES][700] = {{0}};
+    simulate_genomes(0);
+    for (size_t r = 0; r < GENOMES; r++) {
+        const size_t repeat = 3 * (17 + 24 * r);
+        memcpy(rows[r], genomes[0], 200);
+        for (size_t i = 0; i < repeat; i++) {
+            rows[r][200 + i] = "CAG"[i % 3];
+        }
+        memcpy(rows[r] + 200 + repeat, genomes[0] + 200, 200);
+    }
+    bioopt_alignment *input = NULL;
+    assert_ok(bioopt_alignment_create((const char *[]){rows[0], rows[1], rows[2], rows[3]}, NULL,
+                                      GENOMES, &input));
+    bioopt_alignment *result = run_to_end(bioopt_align_start, input, "");
+    assert_int_equal(result->width, strlen(rows[GENOMES - 1]));
+    bioopt_alignment_destroy(result);
+    bioopt_alignment_destroy(input);
 }
 
 static void threads_and_instruction_sets_change_nothing(void **state)
@@ -220,6 +278,9 @@ int main(void)
         cmocka_unit_test(align_finds_the_true_alignment),
         cmocka_unit_test(refine_mends_a_bad_alignment),
         cmocka_unit_test(a_long_deletion_is_crossed),
+        cmocka_unit_test(runs_of_n_need_no_gaps),
+        cmocka_unit_test(short_reads_stay_whole_in_a_long_reference),
+        cmocka_unit_test(repeats_need_no_columns_of_their_own),
         cmocka_unit_test(threads_and_instruction_sets_change_nothing),
         cmocka_unit_test(copies_come_out_alike_however_they_are_spelt),
         cmocka_unit_test(a_whole_genome_is_refused),

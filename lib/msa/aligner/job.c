@@ -10,6 +10,7 @@
 enum {
     BATCHES = 8,            /* a batch is this part of the rows that are placed */
     ROUND_BASES = 30000,    /* for each thread */
+    CELL_BYTES = 100,       /* of a band, with room to grow and the panel's share */
     WORKER_MEMORY_MB = 1500 /* for all threads together; long rows get fewer threads */
 };
 
@@ -67,13 +68,13 @@ static bioopt_status do_row(void *context, size_t task, size_t worker)
     const partner_pool pool = {&job->work, job->sketches, job->order, placed_count(job)};
     const size_t wanted = MIN((size_t)job->config.partners, row->placed ? MOST_PARTNERS : PANEL);
     const rng random = rng_stream(rng_split((uint64_t)job->config.seed, job->pass), index);
-    partner partners[MOST_PARTNERS];
-    const size_t count = choose_partners(&pool, index, wanted, random, partners);
     if (!row->placed) {
-        TRY(guess_columns(row, partners[0].row));
+        TRY(find_rough_place(&pool, index));
     }
-    return realign_row(&job->workers[worker], &job->work, row,
-                       row->placed ? row->columns : row->wishes, partners, count);
+    const uint32_t *near = row->placed ? row->columns : row->wishes;
+    partner partners[MOST_PARTNERS];
+    const size_t count = choose_partners(&pool, index, near, wanted, random, partners);
+    return realign_row(&job->workers[worker], &job->work, row, near, partners, count);
 }
 
 static void begin_pass(align_job *job)
@@ -159,7 +160,7 @@ static bioopt_status hire_workers(align_job *job)
     cpu_isa isa = ISA_BASELINE;
     TRY(cpu_choose_isa(&isa));
     TRY(parallel_threads(job->options, &job->threads));
-    const size_t each_mb = 1 + (3 * LEAST_REACH * job->work.longest * sizeof(panel_floats) >> 20);
+    const size_t each_mb = 1 + (view_most_cells(job->work.longest) * CELL_BYTES >> 20);
     job->threads = MAX(MIN(job->threads, WORKER_MEMORY_MB / each_mb), 1);
     TRY(ALLOC(job->workers, job->threads));
     for (size_t i = 0; i < job->threads; i++) {
@@ -171,7 +172,7 @@ static bioopt_status hire_workers(align_job *job)
 
 static bioopt_status place_first_row(align_job *job)
 {
-    TRY(order_by_typicality(job->sketches, job->work.count, job->order));
+    TRY(order_by_typicality(&job->work, job->sketches, job->order));
     const draft_row *row = &job->work.rows[job->order[0]];
     for (size_t i = 0; i < row->length; i++) {
         row->wishes[i] = wish_new_column(0);

@@ -4,6 +4,7 @@
 #include "core/sort.h"
 #include "msa/aligner/ladder.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { RARITY = 16, JURY = 64 /* rows that typicality is judged by */ };
@@ -76,12 +77,16 @@ static float likeness(const word_sketch *a, const word_sketch *b)
     return (float)(same - empty) / (float)(SKETCH_BINS - empty + 1);
 }
 
-bioopt_status order_by_typicality(const word_sketch *sketches, size_t count, uint32_t *order)
+bioopt_status order_by_typicality(const draft *work, const word_sketch *sketches, uint32_t *order)
 {
+    const size_t count = work->count;
     const size_t jurors = MIN(count, JURY);
     float *scores = NULL;
     TRY(ALLOC(scores, count));
     for (size_t row = 0; row < count; row++) {
+        const size_t halvings =
+            (size_t)ilogb((double)work->longest / (double)work->rows[row].length);
+        scores[row] = -(float)(JURY * halvings);
         for (size_t j = 0; j < jurors; j++) {
             const size_t juror = j * count / jurors;
             scores[row] += juror == row ? 0 : likeness(&sketches[row], &sketches[juror]);
@@ -99,7 +104,7 @@ size_t find_nearest(const word_sketch *sketches, size_t row, const uint32_t *can
     size_t found = 0;
     for (size_t c = 0; wanted > 0 && c < count; c++) {
         const float score = likeness(&sketches[row], &sketches[candidates[c]]);
-        if (candidates[c] == row || (found == wanted && score <= scores[found - 1])) {
+        if (found == wanted && score <= scores[found - 1]) {
             continue;
         }
         size_t at = found < wanted ? found++ : found - 1;
@@ -153,21 +158,35 @@ static void spread(const draft_row *placed, size_t first, size_t end, int64_t fr
     }
 }
 
-bioopt_status guess_columns(draft_row *row, const draft_row *placed)
+static void follow_links(draft_row *row, const draft_row *placed, const ladder *links)
 {
-    uint32_t *columns = row->wishes;
-    ladder links = {0};
-    const bioopt_status status = link_words(row, placed, &links);
-    const rung *link = status == BIOOPT_OK ? ladder_last(&links) : NULL;
+    const rung *link = ladder_last(links);
     size_t end = row->length;
     int64_t to = link ? link->place + (int64_t)(end - link->base) : (int64_t)placed->length;
-    for (; link; link = ladder_before(&links, link)) {
-        spread(placed, link->base, end, link->place, to, columns);
+    memset(row->sure, 0, row->length * sizeof *row->sure);
+    for (; link; link = ladder_before(links, link)) {
+        spread(placed, link->base, end, link->place, to, row->wishes);
         row->sure[link->base] = true;
         end = link->base;
         to = link->place;
     }
-    spread(placed, 0, end, end < row->length ? to - (int64_t)end : 0, to, columns);
+    spread(placed, 0, end, end < row->length ? to - (int64_t)end : 0, to, row->wishes);
+}
+
+bioopt_status guess_columns(draft_row *row, const draft_row *const *guides, size_t count)
+{
+    ladder links = {0};
+    int64_t most = -1;
+    bioopt_status status = BIOOPT_OK;
+    for (size_t g = 0; g < count && status == BIOOPT_OK; g++) {
+        status = link_words(row, guides[g], &links);
+        const rung *last = status == BIOOPT_OK ? ladder_last(&links) : NULL;
+        const int64_t shared = last ? last->weight : 0;
+        if (status == BIOOPT_OK && shared > most) {
+            most = shared;
+            follow_links(row, guides[g], &links);
+        }
+    }
     ladder_clear(&links);
     return status;
 }

@@ -14,15 +14,16 @@ typedef struct {
 /* A sketch for each row, for the caller to free. */
 CHECKED bioopt_status sketch_rows(const draft *work, word_sketch **sketches);
 
-/* Orders the rows so that the most typical come first, and fragments and strangers last. */
-CHECKED bioopt_status order_by_typicality(const word_sketch *sketches, size_t count,
+/* Orders the rows so that long ones come before fragments and, of about one length, the most
+ * typical first. */
+CHECKED bioopt_status order_by_typicality(const draft *work, const word_sketch *sketches,
                                           uint32_t *order);
 
 /* Finds up to `wanted` <= MOST_NEAREST of the candidates that are most like a row, the nearest
- * first, and gives their number. The row itself is passed over. */
+ * first, and gives their number. */
 size_t find_nearest(const word_sketch *sketches, size_t row, const uint32_t *candidates,
                     size_t count, size_t wanted, uint32_t *nearest);
 
 /* Puts in the wishes of `row` a plain column for each base, near where it belongs and never
- * falling, by the words that it shares with `placed`. Bases in those words become sure. */
-CHECKED bioopt_status guess_columns(draft_row *row, const draft_row *placed);
+ * falling, by the placed row with which it shares most words. Bases in those words become sure. */
+CHECKED bioopt_status guess_columns(draft_row *row, const draft_row *const *guides, size_t count);

@@ -9,6 +9,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
+    WIDE_BAND = 400, /* columns */
     RESCALE_EVERY = 8 /* rows */,
     FAINTEST = 100 /* a probability below 1 in this has no vote */
 };
@@ -103,6 +104,17 @@ INLINE void vote(const sweep *self, size_t base, size_t column, floats probabili
     }
 }
 
+/* A long gap may end in any column, so where the band is very wide its weight is shared among
+ * them. Otherwise chance matches far away would outweigh the true ones. */
+INLINE float crossing_weight(const sweep *self, size_t base)
+{
+    const pair_task *task = &self->task;
+    const size_t earlier = self->forward || base == 0 ? base : base - 1;
+    const size_t later = MIN(earlier + 1, task->length - 1);
+    const uint32_t columns = task->band[later].end - task->band[earlier].first;
+    return MIN(1, (float)WIDE_BAND / (float)MAX(columns, 1));
+}
+
 /* `kept` has the row's match weights, in the backward sweep's order. */
 INLINE void sweep_row(sweep *self, size_t base, floats *kept, floats to_probability)
 {
@@ -110,6 +122,7 @@ INLINE void sweep_row(sweep *self, size_t base, floats *kept, floats to_probabil
     const panel_floats *odds = partners->odds[self->task.bases[base]];
     const panel_floats *slacks = self->forward ? partners->slack_after : partners->slack_before;
     const gap_weights gaps = self->task.gaps;
+    const float crossing = crossing_weight(self, base);
     floats diagonal = self->entry.ready;
     floats short_gap = {0}; /* these two leave the partner's base unmatched */
     floats long_gap = {0};
@@ -132,7 +145,7 @@ INLINE void sweep_row(sweep *self, size_t base, floats *kept, floats to_probabil
                     long_open + above.long_gap};
         short_gap =
             short_open + choose(present, broadcast(gaps.short_extend), broadcast(1)) * short_gap;
-        long_gap += long_open;
+        long_gap += crossing * long_open;
         diagonal = choose(present, above.ready, diagonal);
     }
     self->entry.ready = self->entry.short_gap + self->entry.long_gap;

@@ -20,6 +20,10 @@ typedef struct {
     size_t count;
 } partner_pool;
 
-/* Gives up to `wanted` partners, the nearest first, and their number. The pool has one at least. */
-size_t choose_partners(const partner_pool *pool, size_t row, size_t wanted, rng random,
-                       partner *partners);
+/* Readies a row that is not placed yet, by guess_columns() with the row that helps most. */
+CHECKED bioopt_status find_rough_place(const partner_pool *pool, size_t row);
+
+/* Gives up to `wanted` partners among the rows that overlap columns near[0] to near[length - 1],
+ * and their number. */
+size_t choose_partners(const partner_pool *pool, size_t row, const uint32_t *near, size_t wanted,
+                       rng random, partner *partners);

@@ -1,5 +1,7 @@
 #include "msa/aligner/realign.h"
 
+#include "msa/aligner/stretch.h"
+
 #include <string.h>
 
 /* What a pair costs. A base joins a column only if more than this share of its pairs are right. */
@@ -15,37 +17,28 @@ void realigner_clear(realigner *self)
     ladder_clear(&self->matches);
 }
 
+/* Ambiguous bases have no say. One that no partner speaks for stays with any other rows that share
+ * its column. */
 static bioopt_status offer_matches(realigner *self, size_t base)
 {
     const row_view *view = &self->view;
     const band_row band = view->band[base];
     const int32_t *votes = self->poll.votes + band.cell;
     const size_t held = view->row->placed ? view->places[view->row->columns[base]] : SIZE_MAX;
-    for (size_t place = band.end; place-- > band.first;) {
-        if (votes[place - band.first] == 0) {
+    for (size_t place = band.end;
+         place-- > band.first && view->row->bases[base] != BASE_AMBIGUOUS;) {
+        if (votes[place - band.first] == 0 && place != held) {
             continue;
         }
+        const view_column *column = &view->columns[place];
         const float price = pair_price - (place == held ? self->loyalty : 0);
-        const int32_t gain = votes[place - band.first] -
-                             (int32_t)(price * view->columns[place].occupancy * ALL_VOTES);
+        const int32_t gain = votes[place - band.first] + column->shared -
+                             (int32_t)(price * column->occupancy * ALL_VOTES);
         if (gain > 0) {
             TRY(ladder_offer(&self->matches, base, place, gain));
         }
     }
     return BIOOPT_OK;
-}
-
-/* Bases first .. end - 1 match nothing, and go between the draft's columns `from` and `to`. They
- * take columns that no partner uses while there are any, which keeps a large alignment narrow. */
-static void place_inserts(const row_view *view, size_t first, size_t end, size_t from, size_t to)
-{
-    size_t column = from;
-    for (size_t base = first; base < end; base++) {
-        while (column < to && view_is_occupied(view, column)) {
-            column++;
-        }
-        view->row->wishes[base] = column < to ? wish_column(column++) : wish_new_column(to);
-    }
 }
 
 static void take_match(const realigner *self, draft_row *row, const rung *match)
@@ -62,19 +55,18 @@ static void take_match(const realigner *self, draft_row *row, const rung *match)
 static void set_wishes(const realigner *self, draft_row *row)
 {
     const row_view *view = &self->view;
-    size_t end = row->length;
-    size_t to = view->work->width;
+    stretch loose = {.end = row->length, .to = view->width};
     memset(row->sure, 0, row->length * sizeof *row->sure);
     row->expected = (pair_count){0};
     for (const rung *match = ladder_last(&self->matches); match;
          match = ladder_before(&self->matches, match)) {
-        const size_t column = view->columns[match->place].column;
-        place_inserts(view, match->base + 1, end, column + 1, to);
+        loose.first = match->base + 1;
+        loose.from = match->place + 1;
+        settle_stretch(view, loose);
         take_match(self, row, match);
-        end = match->base;
-        to = column;
+        loose = (stretch){.end = match->base, .to = match->place};
     }
-    place_inserts(view, 0, end, 0, to);
+    settle_stretch(view, loose);
 }
 
 bioopt_status realign_row(realigner *self, const draft *work, draft_row *row, const uint32_t *near,

@@ -5,6 +5,7 @@
 
 enum {
     BAND_BUDGET = 150000, /* the reach times the number of bases that are not sure */
+    LEAST_REACH = 32,
     SURE_REACH = 12
 };
 
@@ -62,10 +63,16 @@ static void summarise(view_column *column, const column_tally *tally, const floa
     const uint32_t *bases = tally->bases;
     const float known = (float)(bases[0] + bases[1] + bases[2] + bases[3]);
     const float trust = profile_weight / (known + PRIOR_ROWS);
-    for (size_t base = 0; base < BASES; base++) {
+    uint32_t most = 0;
+    column->usual_base = BASE_AMBIGUOUS;
+    column->shared = known > 0 || bases[BASE_AMBIGUOUS] > 0;
+    for (uint8_t base = 0; base < BASES; base++) {
+        column->usual_base = bases[base] > most ? base : column->usual_base;
+        most = MAX(most, bases[base]);
         column->odds[base] = trust * (float)bases[base] / background[base] + (1 - trust * known);
     }
     const float filled = (known + (float)bases[BASE_AMBIGUOUS]) / (float)MAX(tally->spanning, 1);
+    column->filled = filled;
     column->slack = sqrtf(1 + 4 * (ragged_odds - 1) * filled * (1 - filled));
 }
 
@@ -98,12 +105,10 @@ static size_t reach_of(const draft_row *row)
 
 /* A base may go as far as the place of the base that is `reach` away, but not past many that are
  * sure of theirs. */
-static bioopt_status lay_band(row_view *self, const uint32_t *near)
+static void lay_band(row_view *self, const uint32_t *near, size_t reach)
 {
     const size_t length = self->row->length;
     const bool *sure = self->row->sure;
-    const size_t reach = reach_of(self->row);
-    TRY(GROW(self->band, self->room.band, length + 1));
     size_t behind = 0; /* the bases from here to before `ahead` lie within base i's band */
     size_t ahead = 0;
     size_t sure_behind = 0;
@@ -123,7 +128,6 @@ static bioopt_status lay_band(row_view *self, const uint32_t *near)
         sure_behind += sure[i];
         sure_ahead -= sure[i];
     }
-    return BIOOPT_OK;
 }
 
 bioopt_status view_open(row_view *self, const draft *work, const draft_row *row,
@@ -133,5 +137,11 @@ bioopt_status view_open(row_view *self, const draft *work, const draft_row *row,
     self->row = row;
     TRY(gather_columns(self, near, partners, count));
     summarise_columns(self);
-    return lay_band(self, near);
+    TRY(GROW(self->band, self->room.band, row->length + 1));
+    size_t reach = reach_of(row);
+    do { /* a row with many gaps has far more columns in reach than bases */
+        lay_band(self, near, reach);
+        reach = reach * 2 / 3;
+    } while (self->band[row->length].cell > view_most_cells(row->length) && reach > 1);
+    return BIOOPT_OK;
 }

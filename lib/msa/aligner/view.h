@@ -6,16 +6,16 @@
 #include "msa/aligner/pair_hmm.h"
 #include "msa/aligner/partners.h"
 
-/* However long a row is, its bases may go this many places either way in one pass. */
-enum { LEAST_REACH = 32 };
-
 /* What the other rows have in a column. */
 typedef struct {
-    uint32_t column;   /* in the draft */
-    float odds[BASES]; /* of each base here, against the background */
-    float slack;       /* above 1 where some rows have a base and others do not */
-    float occupancy;   /* the say of the partners that have a base here */
-    uint8_t own_base;  /* the row's, or BASE_AMBIGUOUS */
+    uint32_t column;    /* in the draft */
+    float odds[BASES];  /* of each base here, against the background */
+    float slack;        /* above 1 where some rows have a base and others do not */
+    float filled;       /* the share of the rows that span it that have a base here */
+    float occupancy;    /* the say of the partners that have a base here */
+    bool shared;        /* any other row has a base here */
+    uint8_t usual_base; /* the commonest, or BASE_AMBIGUOUS if none is known */
+    uint8_t own_base;   /* the row's, or BASE_AMBIGUOUS */
 } view_column;
 
 /* A zeroed one is empty. It keeps its memory from row to row. */
@@ -31,14 +31,13 @@ typedef struct {
     } room;
 } row_view;
 
+/* That a band has, unless the row's gaps alone need more. */
+static inline size_t view_most_cells(size_t length)
+{
+    return 500000 + 72 * length;
+}
+
 /* `near` has a column of the draft for each base, and they never fall. */
 CHECKED bioopt_status view_open(row_view *self, const draft *work, const draft_row *row,
                                 const uint32_t *near, const partner *partners, size_t count);
 void view_clear(row_view *self);
-
-/* Whether a partner has a base in a column of the draft. */
-static inline bool view_is_occupied(const row_view *self, size_t column)
-{
-    const view_column *seen = &self->columns[self->places[column]];
-    return seen->column == column && seen->occupancy > 0;
-}
