@@ -66,8 +66,8 @@ static void summarise(view_column *column, const column_tally *tally, const floa
     uint32_t most = 0;
     column->usual_base = BASE_AMBIGUOUS;
     column->shared = known > 0 || bases[BASE_AMBIGUOUS] > 0;
-    for (uint8_t base = 0; base < BASES; base++) {
-        column->usual_base = bases[base] > most ? base : column->usual_base;
+    for (size_t base = 0; base < BASES; base++) {
+        column->usual_base = bases[base] > most ? (uint8_t)base : column->usual_base;
         most = MAX(most, bases[base]);
         column->odds[base] = trust * (float)bases[base] / background[base] + (1 - trust * known);
     }
