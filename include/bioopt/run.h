@@ -23,7 +23,8 @@ enum {
     BIOOPT_STOP_TARGET = 4,
     BIOOPT_STOP_CANCELLED = 5,
     BIOOPT_STOP_TABLE_FULL = 6, /* going on would need more than the option `memory` allows */
-    BIOOPT_STOP_CONVERGED = 7   /* the search has stopped changing */
+    BIOOPT_STOP_CONVERGED = 7,  /* the search has stopped changing */
+    BIOOPT_STOP_DIVERGED = 8    /* a network's loss blew up; its last good weights are kept */
 };
 
 /* Called on the thread that drives the run, at most ten times a second, and at each new stage.

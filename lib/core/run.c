@@ -190,6 +190,9 @@ static bioopt_stop reason_in_work(const run_limits *limits, const run_report *re
     if (report->complete) {
         return report->converged ? BIOOPT_STOP_CONVERGED : BIOOPT_STOP_COMPLETE;
     }
+    if (report->diverged) {
+        return BIOOPT_STOP_DIVERGED;
+    }
     if (report->table_full) {
         return BIOOPT_STOP_TABLE_FULL;
     }
@@ -365,7 +368,8 @@ void bioopt_run_destroy(bioopt_run *run)
 
 const char *bioopt_stop_name(bioopt_stop stop)
 {
-    static const char *const names[] = {"none",   "complete",  "budget",     "time_limit",
-                                        "target", "cancelled", "table_full", "converged"};
+    static const char *const names[] = {"none",       "complete",  "budget",
+                                        "time_limit", "target",    "cancelled",
+                                        "table_full", "converged", "diverged"};
     return stop >= 0 && (size_t)stop < LENGTH(names) ? names[stop] : "unknown";
 }

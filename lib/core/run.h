@@ -18,6 +18,7 @@ typedef struct {
     bool complete;
     bool converged; /* which is why it is complete */
     bool table_full;
+    bool diverged;
     bool resumed;  /* from a checkpoint */
     bool checking; /* its answer, which only the clock or a cancellation cuts short */
 } run_report;
