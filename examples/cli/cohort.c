@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <string.h>
+#include <strings.h>
 
 const flag matrix_flag = {
     "matrix", "FILE", .input = true,
@@ -35,7 +36,7 @@ bioopt_status cohort_read_sheet(invocation *call, const char *sheet_path, cohort
         return WRONG_USAGE("there are no samples: give a sheet or --matrix FILE");
     }
     const char *extension = sheet_path ? strrchr(sheet_path, '.') : NULL;
-    if (extension && (strcmp(extension, ".kmx") == 0 || strcmp(extension, ".kmers") == 0)) {
+    if (extension && (strcasecmp(extension, ".kmx") == 0 || strcasecmp(extension, ".kmers") == 0)) {
         return WRONG_USAGE("%s is not a sheet: give it with --matrix", sheet_path);
     }
     const char *path = sheet_path ? sheet_path : labels_path;

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 
 static const flag output_flag = {
     "output", "FILE", .letter = 'o',
@@ -46,7 +47,7 @@ static void name_after_file(const char *path, char *name, size_t size)
         if (!dot || dot == name) {
             return;
         }
-        compressed = strcmp(dot, ".gz") == 0;
+        compressed = strcasecmp(dot, ".gz") == 0;
         *dot = '\0';
     }
 }

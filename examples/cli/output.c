@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 const flag text_output_flag = {"output", "FILE", .letter = 'o',
                                .help = "Write the result to this file, not to standard output."};
@@ -132,7 +133,7 @@ bioopt_format output_format(const invocation *call, bioopt_format usual)
         {".txt", BIOOPT_FORMAT_TEXT}, {".json", BIOOPT_FORMAT_JSON}, {".tsv", BIOOPT_FORMAT_TSV}};
     const char *extension = text_path(call) ? strrchr(text_path(call), '.') : NULL;
     for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++) {
-        if (strcmp(extension, known[i].extension) == 0) {
+        if (strcasecmp(extension, known[i].extension) == 0) {
             return known[i].format;
         }
     }

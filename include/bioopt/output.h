@@ -14,7 +14,8 @@ extern "C" {
 BIOOPT_CHECKED bioopt_status bioopt_output_check(const char *path, const char *const *inputs,
                                                  size_t input_count);
 
-/* A file being written. It takes the place of `path` only when it is committed. */
+/* A file being written. It takes the place of `path` only when it is committed. Nothing is
+ * compressed, so a name that ends in .gz is refused, here and wherever the library saves a file. */
 typedef struct bioopt_output bioopt_output;
 
 BIOOPT_CHECKED bioopt_status bioopt_output_create(const char *path, bioopt_output **output);

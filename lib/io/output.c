@@ -83,6 +83,11 @@ static bioopt_status open_temporary(bioopt_output *output, mode_t mode)
 
 static bioopt_status open_output(bioopt_output *output, const char *path)
 {
+    const char *extension = strrchr(path, '.');
+    if (extension && text_same_name(extension, ".gz")) {
+        return FAIL(BIOOPT_ERROR_OPTION, "%s: results are written uncompressed: drop the .gz",
+                    path);
+    }
     TRY(COPY_STRING(output->name, path));
     errno = 0;
     TRY(follow_links(path, output->target));

@@ -120,3 +120,22 @@ def test_the_output_is_checked_before_the_input_is_read(refusal, tmp_path, line)
     (tmp_path / "bad").write_text("neither reads nor a table")
     (tmp_path / "file").touch()
     assert_names(refusal(f"{line} -o file/out"), "file/out")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "align bad -o out.fa.gz",
+        "puzzle bad -o out.jsonl.gz",
+        "compare bad -o out.TSV.GZ",
+        "count bad -o out.kmers.gz",
+        "join bad -o out.kmx.gz",
+        "dump bad -o out.tsv.gz",
+        "fold HPPH --pdb out.pdb.gz",
+        "learn hp HPPH --curve out.tsv.gz",
+    ],
+)
+def test_a_result_is_never_named_as_if_it_were_compressed(bioopt, tmp_path, line):
+    (tmp_path / "bad").write_text("neither reads nor a table")
+    assert "drop the .gz" in bioopt.refusal(*line.split(), status=2, cwd=tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["bad"]

@@ -117,3 +117,9 @@ def test_the_alignment_s_own_solutions_leave_it_as_it_was(bioopt, alignment):
     solved = bioopt("puzzle", "-", "--player", "source", "--json", input=carved).stdout
     patched = bioopt("patch", alignment, "-", "--format", "json", input=solved).stdout
     assert json.loads(patched)["rows"] == list(random_alignment().values())
+
+
+def test_an_extension_is_known_in_any_letter_case(bioopt, puzzles, tmp_path):
+    for name in ["lower.tsv", "upper.TSV"]:
+        bioopt("puzzle", puzzles, "-o", tmp_path / name)
+    assert (tmp_path / "upper.TSV").read_text() == (tmp_path / "lower.tsv").read_text()

@@ -236,8 +236,6 @@ static void test_a_format_is_chosen_by_name_and_then_by_extension(void **state)
         assert_int_equal(format, cases[i].format);
     }
     assert_fails(bioopt_alignment_choose_format("msf", NULL, &format), BIOOPT_ERROR_OPTION, "msf");
-    assert_fails(bioopt_alignment_choose_format(NULL, "a.fa.gz", &format), BIOOPT_ERROR_OPTION,
-                 "uncompressed");
 }
 
 enum { MOST_SEQUENCES = 7, WIDEST = 130 };

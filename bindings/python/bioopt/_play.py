@@ -90,7 +90,7 @@ class Puzzles(Handle):
 
     def save(self, path: StrPath) -> None:
         """Writes a line of JSON for each; or a table to a .tsv file, or the boards to a .txt."""
-        form = _FORMATS.get(Path(path).suffix, lib.BIOOPT_FORMAT_JSON)
+        form = _FORMATS.get(Path(path).suffix.lower(), lib.BIOOPT_FORMAT_JSON)
         save_bytes(path, call("puzzles_format", self, 0, len(self), form))
 
     def to_frame(self) -> Any:

@@ -40,7 +40,7 @@ def _write_whole(path: Path, text: str) -> None:
 def _report(folder: Path, output: Path) -> None:
     from bioopt._report_page import page  # needs the extras
 
-    if output.suffix in (".json", ".tsv", ".fasta"):
+    if output.suffix.lower() in (".json", ".tsv", ".fasta"):
         raise FileError(f"{output} is named like data, not like a page: end it in .html")
     _write_whole(output, page(folder))
 

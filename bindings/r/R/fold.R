@@ -91,7 +91,7 @@ fold_episode <- function(folding, index = 1) {
 }
 
 write_folds <- function(x, path, format = c("pdb", "coordinates", "moves")) {
-  format <- if (missing(format) && grepl("[.]tsv$", path)) "coordinates" else match.arg(format)
+  format <- if (missing(format) && extension_of(path) == "tsv") "coordinates" else match.arg(format)
   handles <- lapply(if (inherits(x, "bioopt_folding")) list(x) else x, function(folding) {
     restore_folding(folding, folding_env(folding), folding$folds)
   })

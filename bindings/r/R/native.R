@@ -58,6 +58,10 @@ by_rows <- function(values, rows, columns) {
   matrix(values, ncol = length(columns), byrow = TRUE, dimnames = list(rows, columns))
 }
 
+extension_of <- function(path) {
+  if (is.character(path) && length(path) == 1) tolower(sub("^[^.]*$|.*[.]", "", path)) else ""
+}
+
 print_report <- function(object, text) {
   cat(sub("([^\n])$", "\\1\n", text))
   invisible(object)

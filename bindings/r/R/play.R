@@ -38,7 +38,7 @@ puzzles <- function(...) {
 }
 
 write_puzzles <- function(x, path) {
-  format <- if (grepl("[.](txt|tsv)$", path)) substring(path, nchar(path) - 2) else "json"
+  format <- if (extension_of(path) %in% names(puzzle_formats)) extension_of(path) else "json"
   .Call(C_output_save, .Call(C_puzzles_format, puzzles_handle(x), puzzle_formats[[format]]), path)
   invisible(x)
 }
@@ -111,8 +111,12 @@ as.list.bioopt_puzzles <- function(x, ...) {
 }
 
 as.data.frame.bioopt_puzzles <- function(x, ...) {
-  columns <- c("id", "difficulty", "tokens", "par", "player", "score", "gaps", "proven_optimal")
-  records_frame(lapply(x, function(record) stats::setNames(record[columns], columns)))
+  empty <- data.frame(
+    id = character(), difficulty = numeric(), tokens = numeric(), par = numeric(),
+    player = character(), score = numeric(), gaps = numeric(), proven_optimal = logical()
+  )
+  columns <- names(empty)
+  records_frame(lapply(x, function(record) stats::setNames(record[columns], columns))) %||% empty
 }
 
 print.bioopt_puzzles <- function(x, ...) {

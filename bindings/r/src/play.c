@@ -8,7 +8,9 @@ static SEXP puzzles_read(SEXP path)
 
 static SEXP puzzles_parse(SEXP bytes)
 {
-    RETURN_NEW(puzzles, bioopt_puzzles_parse(BYTES(bytes), out));
+    /* An empty file is refused, but an empty list is not. */
+    RETURN_NEW(puzzles, COUNT(bytes) > 0 ? bioopt_puzzles_parse(BYTES(bytes), out)
+                                         : bioopt_puzzles_create(NULL, 0, out));
 }
 
 static SEXP puzzles_of_env(SEXP env)

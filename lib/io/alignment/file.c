@@ -168,10 +168,6 @@ bioopt_status bioopt_alignment_choose_format(const char *name, const char *path,
     REQUIRE(format);
     *format = BIOOPT_FORMAT_FASTA;
     const char *extension = path ? strrchr(path, '.') : NULL;
-    if (extension && text_same_name(extension, ".gz")) {
-        return FAIL(BIOOPT_ERROR_OPTION, "%s: alignments are written uncompressed: drop the .gz",
-                    path);
-    }
     const char *word = name ? name : extension;
     if (word && !find_format(word, format) && name) {
         return FAIL(BIOOPT_ERROR_OPTION,

@@ -46,3 +46,17 @@ test_that("patching keeps the sequences", {
   expect_gt(attr(patched, "details")$applied, 0)
   expect_identical(gsub("-", "", as.vector(patched)), gsub("-", "", rows))
 })
+
+test_that("an empty list is played, and makes an empty frame", {
+  expect_identical(play_puzzles(three[0]), puzzles())
+  expect_identical(filter_solutions(three[0]), puzzles())
+  expect_identical(nrow(as.data.frame(three[0])), 0L)
+  expect_named(as.data.frame(three[0]), names(as.data.frame(three)))
+})
+
+test_that("an extension is known in any letter case, and .gz is refused", {
+  path <- tempfile(fileext = ".TSV")
+  write_puzzles(three, path)
+  expect_identical(nrow(utils::read.delim(path)), 3L)
+  expect_error(write_puzzles(three, tempfile(fileext = ".jsonl.gz")), "uncompressed")
+})
