@@ -1,6 +1,8 @@
 /* The widest vector of floats that a kernel's instruction set has. For kernel sources only. */
 #pragma once
 
+#include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __x86_64__
@@ -44,6 +46,14 @@ static inline floats larger(floats a, floats b)
 static inline floats smaller(floats a, floats b)
 {
     return choose(a < b, a, b);
+}
+
+static inline floats square_root(floats value)
+{
+    for (size_t lane = 0; lane < LANES; lane++) {
+        value[lane] = sqrtf(value[lane]);
+    }
+    return value;
 }
 
 /* Bit l is set if lane l is not zero. */

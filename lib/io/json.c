@@ -301,3 +301,10 @@ size_t json_length(const json_node *array)
 {
     return json_array_size(array);
 }
+
+const char *json_next_key(const json_node *object, const char *key)
+{
+    json_t *members = (json_t *)object; /* jansson's iterators change nothing, but are not const */
+    return json_object_iter_key(key ? json_object_iter_next(members, json_object_key_to_iter(key))
+                                    : json_object_iter(members));
+}

@@ -81,6 +81,9 @@ size_t json_get_texts(json_reader *json, const json_node *object, const char *ke
 
 const json_node *json_item(const json_node *array, size_t index);
 
+/* The key after one that this function gave, or the first after NULL. NULL follows the last. */
+const char *json_next_key(const json_node *object, const char *key);
+
 /* For a value that may be of several types. They give NULL, NULL, NaN and 0 for the wrong one. */
 const json_node *json_member(const json_node *object, const char *key);
 const char *json_as_text(const json_node *value);

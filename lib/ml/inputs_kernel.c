@@ -13,14 +13,6 @@
 
 typedef uint32_t words __attribute__((vector_size(4 * LANES)));
 
-static inline floats square_root(floats value)
-{
-    for (size_t lane = 0; lane < LANES; lane++) {
-        value[lane] = sqrtf(value[lane]);
-    }
-    return value;
-}
-
 static void scale_to_unit_length(floats *row, size_t features)
 {
     floats squares = {0};

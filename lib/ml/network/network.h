@@ -103,9 +103,9 @@ typedef struct {
     size_t capacity;
     struct layer_state *states;
     size_t state_capacity;
-    size_t gradient_room; /* floats in each of the buffers at `gradients` */
-    float *gradients;
-    float *scratch;
+    const float *input;
+    size_t gradients, scratch; /* places in the memory */
+    size_t gradient_room;      /* floats in each gradient buffer */
 } network_pass;
 
 /* Readies the pass for inputs of this shape, to `net` or any network built like it. It is quick,

@@ -1,0 +1,209 @@
+/* The layers that multiply no matrices: ReLU, dropout, sums, means and embeddings. */
+#include "ml/network/layer.h"
+
+#include "core/memory.h"
+
+#include <string.h>
+
+static size_t value_count(const layer_call *call)
+{
+    return call->cells * call->layer->channels;
+}
+
+static void copy_values(const layer_call *call, const float *from, float *to)
+{
+    if (to != from) {
+        memcpy(to, from, value_count(call) * sizeof *to);
+    }
+}
+
+static void relu_forward(const layer_call *call)
+{
+    call->net->arrays->gate(call->x, call->x, value_count(call), call->y);
+}
+
+static void relu_backward(const layer_call *call)
+{
+    call->net->arrays->gate(call->dy, call->y, value_count(call), call->dx);
+}
+
+network_node network_relu(network *net, network_node from)
+{
+    static layer_kind kind = {.forward = relu_forward,
+                              .backward = relu_backward,
+                              .may_overwrite = true,
+                              .rereads_output = true};
+    return layer_append(net, (layer){.kind = &kind, .from = from});
+}
+
+static void drop(const layer_call *call, const float *from, float *to)
+{
+    if (call->training) {
+        call->net->arrays->drop(from, (uint32_t)call->seed, call->layer->rate, value_count(call),
+                                to);
+    } else {
+        copy_values(call, from, to);
+    }
+}
+
+static void dropout_forward(const layer_call *call)
+{
+    drop(call, call->x, call->y);
+}
+
+static void dropout_backward(const layer_call *call)
+{
+    drop(call, call->dy, call->dx);
+}
+
+network_node network_dropout(network *net, network_node from, double rate)
+{
+    static layer_kind kind = {.forward = dropout_forward,
+                              .backward = dropout_backward,
+                              .may_overwrite = true,
+                              .random = true};
+    layer_require(net, rate >= 0 && (float)rate < 1, "dropout", "a rate from 0 to below 1");
+    return rate == 0 ? from
+                     : layer_append(net, (layer){.kind = &kind, .from = from, .rate = (float)rate});
+}
+
+static void add_forward(const layer_call *call)
+{
+    call->net->arrays->add(call->x, call->residual, value_count(call), call->y);
+}
+
+static void add_backward(const layer_call *call)
+{
+    copy_values(call, call->dy, call->dx);
+}
+
+network_node network_add(network *net, network_node first, network_node second)
+{
+    static layer_kind kind = {.forward = add_forward,
+                              .backward = add_backward,
+                              .has_residual = true,
+                              .may_overwrite = true};
+    layer_require(net, net->layers[first].channels == net->layers[second].channels, "sum",
+                  "the same channels in both terms");
+    /* The later term is the one that can be overwritten. */
+    return layer_append(
+        net, (layer){.kind = &kind, .from = MAX(first, second), .residual = MIN(first, second)});
+}
+
+/* Lines that are `step` cells apart lie side by side, and so are summed as one wide row. */
+static void spread_mean(const layer_call *call, const float *from, float *to)
+{
+    array_kernel *arrays = call->net->arrays;
+    const board_lines lines = lines_along(call->out, call->layer->axis);
+    const size_t width = lines.step * call->layer->channels;
+    for (size_t at = 0; at < value_count(call); at += lines.length * width) {
+        float *mean = to + at;
+        memset(mean, 0, width * sizeof *mean);
+        arrays->sum_rows(from + at, lines.length, width, mean);
+        arrays->scale(mean, 1 / (float)lines.length, width, mean);
+        arrays->repeat_row(mean, lines.length - 1, width, mean + width);
+    }
+}
+
+static void mean_forward(const layer_call *call)
+{
+    spread_mean(call, call->x, call->y);
+}
+
+static void mean_backward(const layer_call *call)
+{
+    spread_mean(call, call->dy, call->dx);
+}
+
+network_node network_mean(network *net, network_node from, network_axis axis)
+{
+    static layer_kind kind = {.forward = mean_forward, .backward = mean_backward};
+    return layer_append(net, (layer){.kind = &kind, .from = from, .axis = axis});
+}
+
+/* Where a cell's token has its weights. */
+static size_t token_start(const layer_call *call, size_t cell)
+{
+    const layer *self = call->layer;
+    return (size_t)call->x[cell * self->inputs + self->input_channel] * self->channels;
+}
+
+static void embedding_forward(const layer_call *call)
+{
+    const size_t channels = call->layer->channels;
+    for (size_t cell = 0; cell < call->cells; cell++) {
+        memcpy(call->y + cell * channels, call->weights[0] + token_start(call, cell),
+               channels * sizeof *call->y);
+    }
+}
+
+static void embedding_backward(const layer_call *call)
+{
+    const size_t channels = call->layer->channels;
+    for (size_t cell = 0; cell < call->cells; cell++) {
+        float *sum = call->dweights[0] + token_start(call, cell);
+        call->net->arrays->add(sum, call->dy + cell * channels, channels, sum);
+    }
+}
+
+network_node network_embedding(network *net, const char *name, size_t input_channel, size_t tokens,
+                               size_t channels)
+{
+    static layer_kind kind = {
+        .forward = embedding_forward, .backward = embedding_backward, .optional_dx = true};
+    layer_require(net, input_channel < net->layers[NETWORK_INPUT].channels, name,
+                  "a channel that the input has");
+    layer_require(net, tokens > 0 && channels > 0, name, "a token and a channel");
+    const network_node node = layer_append(
+        net, (layer){.kind = &kind, .channels = channels, .input_channel = input_channel});
+    layer_add_tensor(net, name, "weight", (tensor){.shape = {tokens, channels}, .normal = true});
+    return node;
+}
+
+static bioopt_status positions_measure(const layer *self, bool training, layer_needs *needs)
+{
+    (void)training;
+    const size_t length = lines_along(needs->shape, self->axis).length;
+    if (length > self->longest) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "the network knows %zu positions, but the board has %zu",
+                    self->longest, length);
+    }
+    return BIOOPT_OK;
+}
+
+static void positions_forward(const layer_call *call)
+{
+    const board_lines lines = lines_along(call->out, call->layer->axis);
+    const size_t channels = call->layer->channels;
+    for (size_t cell = 0; cell < call->cells; cell++) {
+        const float *position = call->weights[0] + cell / lines.step % lines.length * channels;
+        call->net->arrays->add(call->x + cell * channels, position, channels,
+                               call->y + cell * channels);
+    }
+}
+
+static void positions_backward(const layer_call *call)
+{
+    const board_lines lines = lines_along(call->out, call->layer->axis);
+    const size_t channels = call->layer->channels;
+    for (size_t run = 0; run < call->cells / lines.step; run++) {
+        call->net->arrays->sum_rows(call->dy + run * lines.step * channels, lines.step, channels,
+                                    call->dweights[0] + run % lines.length * channels);
+    }
+    copy_values(call, call->dy, call->dx);
+}
+
+network_node network_positions(network *net, const char *name, network_node from, network_axis axis,
+                               size_t longest)
+{
+    static layer_kind kind = {.measure = positions_measure,
+                              .forward = positions_forward,
+                              .backward = positions_backward,
+                              .may_overwrite = true};
+    layer_require(net, longest > 0, name, "a position");
+    const network_node node =
+        layer_append(net, (layer){.kind = &kind, .from = from, .axis = axis, .longest = longest});
+    layer_add_tensor(net, name, "weight",
+                     (tensor){.shape = {longest, net->layers[from].channels}, .normal = true});
+    return node;
+}
