@@ -1,2 +1,3 @@
 bioopt_tests(correlation metrics splits svm)
 bioopt_tests(noise tree)
+bioopt_tests(network_layers)

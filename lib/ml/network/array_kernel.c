@@ -45,16 +45,38 @@ static void drop(const float *x, uint32_t seed, float rate, size_t count, float 
     }
 }
 
-static void repeat_row(const float *row, size_t rows, size_t width, float *y)
+static inline void copy_rows(const float *x, size_t x_step, size_t rows, size_t width, float *y,
+                             size_t y_step)
 {
-    for (size_t r = 0; r < rows; r++, y += width) {
+    for (size_t r = 0; r < rows; r++) {
         size_t j = 0;
         for (; j + LANES <= width; j += LANES) {
-            store(y + j, load(row + j));
+            store(y + r * y_step + j, load(x + r * x_step + j));
         }
         for (; j < width; j++) {
-            y[j] = row[j];
+            y[r * y_step + j] = x[r * x_step + j];
         }
+    }
+}
+
+static void repeat_row(const float *row, size_t rows, size_t width, float *y)
+{
+    copy_rows(row, 0, rows, width, y, width);
+}
+
+static void repeat_column(const float *column, size_t rows, size_t width, float *restrict y)
+{
+    for (size_t r = 0; r < rows; r++) {
+        for (size_t j = 0; j < width; j++) {
+            y[r * width + j] = column[r];
+        }
+    }
+}
+
+static void sum_columns(const float *x, size_t rows, size_t width, float *sum)
+{
+    for (size_t r = 0; r < rows; r++) {
+        sum[r] += sum_values(x + r * width, width);
     }
 }
 
@@ -126,5 +148,17 @@ static void adam(adam_factors step, size_t count, float *gradient, float *mean, 
     }
 }
 
-array_kernel KERNEL(array_kernel) = {add,        scale,    dot,        gate, drop,
-                                     repeat_row, sum_rows, weigh_rows, adam};
+array_kernel KERNEL(array_kernel) = {
+    .add = add,
+    .scale = scale,
+    .dot = dot,
+    .gate = gate,
+    .drop = drop,
+    .copy_rows = copy_rows,
+    .repeat_row = repeat_row,
+    .repeat_column = repeat_column,
+    .sum_rows = sum_rows,
+    .sum_columns = sum_columns,
+    .weigh_rows = weigh_rows,
+    .adam = adam,
+};

@@ -22,10 +22,15 @@ typedef const struct {
     /* Zeroes the values that `seed` picks, and scales up the rest. */
     void (*drop)(const float *x, uint32_t seed, float rate, size_t count, float *y);
 
+    /* Rows start a step of floats apart. */
+    void (*copy_rows)(const float *x, size_t x_step, size_t rows, size_t width, float *y,
+                      size_t y_step);
     void (*repeat_row)(const float *row, size_t rows, size_t width, float *y);
+    void (*repeat_column)(const float *column, size_t rows, size_t width, float *y);
 
-    /* Adds every row to `sum`. */
+    /* Each adds every row, or every column, to `sum`. */
     void (*sum_rows)(const float *x, size_t rows, size_t width, float *sum);
+    void (*sum_columns)(const float *x, size_t rows, size_t width, float *sum);
 
     /* y = bias + x * matrix, for a single row x. */
     void (*weigh_rows)(const float *x, const float *matrix, const float *bias, size_t rows,

@@ -131,7 +131,7 @@ static inline board_lines lines_along(network_shape shape, network_axis axis)
                          axis == ALONG_COLUMNS ? shape.rows : 1};
 }
 
-static inline size_t line_cell(board_lines lines, size_t line, size_t place)
+static inline size_t line_start(board_lines lines, size_t line)
 {
-    return (line / lines.step * lines.length + place) * lines.step + line % lines.step;
+    return line / lines.step * lines.length * lines.step + line % lines.step;
 }
