@@ -1,16 +1,18 @@
 """Fitness evaluations a second: the kernel beside liblinear and scikit-learn.
 
-One evaluation fits and tests a linear SVM, or a random forest, on five stratified 70/30 splits.
-Every solver gets random sets of features from the same simulated table.
+One evaluation fits and tests a linear SVM, a random forest or a small neural network on five
+stratified 70/30 splits. Every solver gets random sets of features from the same simulated table.
 Usage: fitness.py BIOOPT_COMMAND
 """
 
+import math
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -19,13 +21,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedShuffleSplit
+from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
 SHAPES = [(900, 10, 4), (350, 3, 7), (33, 5, 2)]
 CANDIDATES = 1000
 COST = 0.1
 TREES = 32
+HIDDEN = 16
+STEPS = 30
+LARGEST_BATCH = 64
 SECONDS = 0.5
 ROUNDS = 7
 
@@ -61,7 +68,9 @@ def native_rate(
     return float(subprocess.check_output(command, env=environment))
 
 
-def sklearn_rate(load: Workload, model: LinearSVC | RandomForestClassifier) -> float:
+def sklearn_rate(
+    load: Workload, model: LinearSVC | RandomForestClassifier | MLPClassifier
+) -> float:
     random = np.random.default_rng(0)
     labels = np.arange(load.samples) % load.classes
     splits = list(StratifiedShuffleSplit(5, test_size=0.3, random_state=0).split(labels, labels))
@@ -75,11 +84,19 @@ def sklearn_rate(load: Workload, model: LinearSVC | RandomForestClassifier) -> f
     return evaluations / elapsed
 
 
+def network_like_ours(load: Workload) -> MLPClassifier:
+    """It trains for whole epochs, so it takes the most that stay within our steps."""
+    batches = math.ceil(0.7 * load.samples / LARGEST_BATCH)
+    size = math.ceil(int(0.7 * load.samples) / batches)
+    return MLPClassifier(HIDDEN, batch_size=size, learning_rate_init=0.1, max_iter=STEPS // batches)
+
+
 def measure(program: Path, load: Workload) -> dict[str, float]:
     """The solvers take turns, so that noise on the machine falls on all of them."""
     native = partial(native_rate, program, load)
     svm = LinearSVC(C=COST, dual=True, class_weight="balanced")
     forest = RandomForestClassifier(TREES, class_weight="balanced")
+    network = MLPClassifier(HIDDEN, "logistic", solver="lbfgs", alpha=1e-5)
     solvers: dict[str, Callable[[], float]] = {
         "scikit-learn": partial(sklearn_rate, load, svm),
         "liblinear": partial(native, "liblinear", "", 1),
@@ -91,6 +108,9 @@ def measure(program: Path, load: Workload) -> dict[str, float]:
         "scikit-learn's forest": partial(sklearn_rate, load, forest),
         "forest, up to AVX2": partial(native, "forest", "avx2", 1),
         "forest": partial(native, "forest", "", 1),
+        "MLPClassifier, as published": partial(sklearn_rate, load, network),
+        "MLPClassifier, our recipe": partial(sklearn_rate, load, network_like_ours(load)),
+        "network": partial(native, "network", "", 1),
     }
     rounds = [{name: rate() for name, rate in solvers.items()} for _ in range(ROUNDS)]
     return {name: statistics.median(rates[name] for rates in rounds) for name in solvers}
@@ -101,6 +121,7 @@ def print_row(*cells: str) -> None:
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", ConvergenceWarning)
     program = Path(sys.argv[1]).resolve().parent.parent / "benchmarks" / "fitness_rate"
     with tempfile.TemporaryDirectory() as folder:
         results = [measure(program, simulate(shape, Path(folder, "table"))) for shape in SHAPES]
@@ -117,6 +138,8 @@ def main() -> None:
         ("kernel, two threads", "kernel"),
         ("kernel, with noise", "kernel"),
         ("forest", "scikit-learn's forest"),
+        ("network", "MLPClassifier, as published"),
+        ("network", "MLPClassifier, our recipe"),
     ]:
         ratios = [rates[ours] / rates[peer] for rates in results]
         ratios.append(statistics.geometric_mean(ratios))

@@ -3,7 +3,8 @@
  *     fitness_rate TABLE SAMPLES FEATURES CLASSES COST SOLVER THREADS SECONDS NOISE TREES
  *
  * TABLE holds native floats, a row of samples for each candidate feature. Sample i is of class
- * i % CLASSES. SOLVER is "kernel", "liblinear" or "forest". It prints evaluations a second.
+ * i % CLASSES. SOLVER is "kernel", "liblinear", "forest" or "network". It prints evaluations a
+ * second.
  *
  * liblinear is called directly, as a program built on it would: solver 2 at tolerance 1e-4, with
  * all classes in one call, and the test samples classified by predict(). */
@@ -149,22 +150,26 @@ int main(int argc, char **argv)
     const size_t features = strtoul(argv[3], NULL, 10);
     const bool kernel = strcmp(argv[6], "kernel") == 0;
     const bool forest = strcmp(argv[6], "forest") == 0;
+    const bool neural = strcmp(argv[6], "network") == 0;
     read_table(&load, argv[1], samples);
     label_and_split(&load, samples, strtoul(argv[4], NULL, 10));
     must(ALLOC(load.sets, SETS_PER_ROUND * features));
     must(ALLOC(load.request.scores, SETS_PER_ROUND));
     load.request.settings = (score_settings){
-        .classifier = forest ? CLASSIFIER_FOREST : CLASSIFIER_SVM,
+        .classifier = forest   ? CLASSIFIER_FOREST
+                      : neural ? CLASSIFIER_NETWORK
+                               : CLASSIFIER_SVM,
         .noise = strtod(argv[9], NULL),
         .svm.cost = strtod(argv[5], NULL),
         .forest = {.trees = strtol(argv[10], NULL, 10), .leaf_size = 1},
+        .network = {.hidden = 16, .steps = 30, .rate = 0.1, .weight_decay = 0.1},
     };
     load.request.splits = &load.splits;
     load.request.features = features;
     load.request.sets = load.sets;
     load.request.count = kernel ? SETS_PER_ROUND : 16;
     scorer *judge = NULL;
-    if (kernel || forest) {
+    if (kernel || forest || neural) {
         must(scorer_create(strtoul(argv[7], NULL, 10), &judge));
     }
     set_print_string_function(print_nothing);

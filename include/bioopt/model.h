@@ -36,14 +36,15 @@ BIOOPT_CHECKED bioopt_status bioopt_model_class(const bioopt_model *model, size_
 BIOOPT_CHECKED bioopt_status bioopt_model_input(const bioopt_model *model, const char **values,
                                                 int32_t *k, int32_t *stranded);
 
-/* "svm" or "forest". */
+/* "svm", "forest" or "network". */
 BIOOPT_CHECKED bioopt_status bioopt_model_classifier(const bioopt_model *model, const char **name);
 
 /* Of an SVM: fills a row for each class, with a weight for each scaled feature and then the
  * intercept. */
 BIOOPT_CHECKED bioopt_status bioopt_model_weights(const bioopt_model *model, double *weights);
 
-/* Of a forest: fills each feature's share of the fall in Gini impurity. */
+/* Fills each feature's share of a forest's fall in Gini impurity, or of the rise in a network's
+ * loss when each feature in turn is held at its mean. */
 BIOOPT_CHECKED bioopt_status bioopt_model_importances(const bioopt_model *model,
                                                       double *importances);
 
@@ -80,7 +81,7 @@ BIOOPT_CHECKED bioopt_status bioopt_prediction_class(const bioopt_prediction *pr
 
 /* A sample's name, its predicted class, its true class or -1, its BIOOPT_UNUSUAL bits, and one
  * score a class. The highest score wins. Scores are an SVM's decision values, which are not
- * probabilities, or the shares of a forest's votes. */
+ * probabilities; the shares of a forest's votes; or a network's probabilities. */
 BIOOPT_CHECKED bioopt_status bioopt_prediction_sample(const bioopt_prediction *prediction,
                                                       size_t index, const char **name,
                                                       int32_t *called, int32_t *truth,

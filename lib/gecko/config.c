@@ -69,8 +69,9 @@ static const option_spec method_specs[] = {
     {"partner_rate", OPTION_REAL, AT(partner_rate), "0.1", "0..1", .paper = "0",
      .help = "Share of new features that are the one most correlated with a present member."},
     {"fitness", OPTION_CHOICE, AT(fitness), "loss", "loss|accuracy", .paper = "accuracy",
-     .help = "Minus the logarithm of the loss (an SVM's squared hinge, a forest's Brier score), or "
-             "the balanced accuracy, on the inner test samples."},
+     .help =
+         "Minus the logarithm of the loss (an SVM's squared hinge, or else the Brier score), or "
+         "the balanced accuracy, on the inner test samples."},
     {"rank_penalty", OPTION_REAL, AT(rank_penalty), "2", "0..1000", .paper = "0",
      .help = "Fitness loses this times ln(10 + rank) for each feature, divided by the number of "
              "samples."},
@@ -92,8 +93,9 @@ static const option_spec method_specs[] = {
 };
 
 static const option_spec classifier_specs[] = {
-    {"classifier", OPTION_CHOICE, AT(classifier), "svm", "svm|forest",
-     .help = "What scores a signature, and is delivered: a linear SVM or a random forest."},
+    {"classifier", OPTION_CHOICE, AT(classifier), "svm", "svm|forest|network",
+     .help = "What scores a signature, and is delivered: a linear SVM, a random forest or a small "
+             "neural network."},
     {"noise", OPTION_REAL, AT(noise), "0", "0..100",
      .help = "Gaussian noise that is added for each training of the search, in standard deviations "
              "of a feature. With votes, it is 1 unless set."},
@@ -117,6 +119,16 @@ static const option_spec classifier_specs[] = {
      .help = "The fewest samples in a leaf, counting each as often as it was drawn."},
     {"split_features", OPTION_INT, AT(forest.split_features), NULL, "1..1000",
      .help = "Features that each cut chooses among. Unless set: the square root of the size."},
+    {"hidden", OPTION_INT, AT(network.hidden), "16", "1..1000",
+     .help = "Neurons in the network's one hidden layer."},
+    {"network_steps", OPTION_INT, AT(network.steps), "30", "1..100000",
+     .help = "Training steps for each network of the search, on up to 64 samples each."},
+    {"model_steps", OPTION_INT, AT(model_steps), "1000", "1..100000",
+     .help = "Training steps for the network that is delivered."},
+    {"learning_rate", OPTION_REAL, AT(network.rate), "0.1", "1e-6..1",
+     .help = "The rate of a network's first step. It falls evenly to 0."},
+    {"weight_decay", OPTION_REAL, AT(network.weight_decay), "0.1", "0..1",
+     .help = "Each step shrinks a network's weights by this times the rate."},
 };
 
 static const option_spec breeding_specs[] = {
@@ -247,16 +259,28 @@ static bioopt_status check_together(const gecko_config *config)
 
 static bioopt_status remark_on_idle_options(gecko_config *config)
 {
-    static const char *const of_forests[] = {"trees", "model_trees", "tree_depth", "leaf_size",
-                                             "split_features"};
-    bool given = false;
-    for (size_t i = 0; i < LENGTH(of_forests); i++) {
-        given |= options_given(config->options, of_forests[i]);
+    static const struct {
+        classifier_kind user;
+        const char *options[5];
+        const char *remark;
+    } kinds[] = {
+        {CLASSIFIER_FOREST,
+         {"trees", "model_trees", "tree_depth", "leaf_size", "split_features"},
+         "Options about trees have no effect without classifier=forest."},
+        {CLASSIFIER_NETWORK,
+         {"hidden", "network_steps", "model_steps", "learning_rate", "weight_decay"},
+         "Options about networks have no effect without classifier=network."},
+    };
+    for (size_t kind = 0; kind < LENGTH(kinds); kind++) {
+        bool given = false;
+        for (size_t i = 0; i < LENGTH(kinds[kind].options); i++) {
+            given |= options_given(config->options, kinds[kind].options[i]);
+        }
+        if (given && config->classifier != kinds[kind].user) {
+            TRY(names_add(&config->remarks, kinds[kind].remark, NULL));
+        }
     }
-    return given && config->classifier != CLASSIFIER_FOREST
-               ? names_add(&config->remarks,
-                           "Options about trees have no effect without classifier=forest.", NULL)
-               : BIOOPT_OK;
+    return BIOOPT_OK;
 }
 
 bioopt_status gecko_config_init(gecko_config *config, const bioopt_options *options)
@@ -301,5 +325,6 @@ score_settings gecko_score_settings(const gecko_config *config)
         .svm = config->svm,
         .solver = config->solver,
         .forest = config->forest,
+        .network = config->network,
     };
 }

@@ -74,6 +74,8 @@ typedef struct {
     svm_solver solver;
     forest_settings forest;
     int64_t model_trees;
+    perceptron_settings network;
+    int64_t model_steps;
     int64_t inner_splits;
     double inner_test_fraction;
     int64_t finalists;

@@ -14,7 +14,8 @@ static bioopt_status fit_first(fitted *self, const candidate_pool *pool, const n
     TRY(ALLOC(self->numbers, size * self->data->samples));
     TRY(ALLOC(self->raw, size));
     TRY(rows_fetch(self->data, (row_list){.count = size, .rows = rows}, self->numbers));
-    return model_fit(pool, members, size, classes, &self->model);
+    TRY(model_fit(pool, members, size, classes, &self->model));
+    return model_ready(self->model, &self->pass);
 }
 
 bioopt_status fitted_from_search(fitted *self, const search *origin, scorer *judge,
@@ -42,6 +43,7 @@ void fitted_clear(fitted *self)
     bioopt_model_destroy(self->model);
     memory_free(self->numbers);
     memory_free(self->raw);
+    network_pass_clear(&self->pass);
     *self = (fitted){0};
 }
 
@@ -54,8 +56,8 @@ double fitted_fetch(const fitted *self, size_t sample)
     return self->data->library_sizes[column];
 }
 
-uint32_t fitted_classify(const fitted *self, size_t sample, double *scores)
+uint32_t fitted_classify(fitted *self, size_t sample, double *scores)
 {
     const double library_size = fitted_fetch(self, sample);
-    return model_classify(self->model, self->raw, library_size, scores);
+    return model_classify(self->model, &self->pass, self->raw, library_size, scores);
 }

@@ -11,6 +11,7 @@ typedef struct {
     bioopt_model *model;
     float *numbers; /* [feature][column] */
     float *raw;     /* one sample's */
+    network_pass pass;
 } fitted;
 
 /* Fits the best signature of a search. `judge` is as for search_finalists(). */
@@ -26,4 +27,4 @@ void fitted_clear(fitted *self);
 double fitted_fetch(const fitted *self, size_t sample);
 
 /* As model_classify(). */
-uint32_t fitted_classify(const fitted *self, size_t sample, double *scores);
+uint32_t fitted_classify(fitted *self, size_t sample, double *scores);

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+static const char *const classifier_names[] = {
+    [CLASSIFIER_SVM] = "svm", [CLASSIFIER_FOREST] = "forest", [CLASSIFIER_NETWORK] = "network"};
+
 bioopt_status model_make_room(bioopt_model *model)
 {
     const size_t features = model->features.count;
@@ -31,6 +34,7 @@ void bioopt_model_destroy(bioopt_model *model)
     memory_free(model->moments);
     memory_free(model->weights);
     forest_clear(&model->trees);
+    perceptron_clear(&model->network);
     memory_free(model->importances);
     memory_free(model->known.centres);
     names_clear(&model->known.landmarks);
@@ -68,7 +72,14 @@ static void decide(const bioopt_model *model, const float *inputs, double *score
     }
 }
 
-uint32_t model_classify(const bioopt_model *model, float *raw, double library_size, double *scores)
+bioopt_status model_ready(const bioopt_model *model, network_pass *pass)
+{
+    return model->classifier == CLASSIFIER_NETWORK ? perceptron_ready(&model->network, pass)
+                                                   : BIOOPT_OK;
+}
+
+uint32_t model_classify(const bioopt_model *model, network_pass *pass, float *raw,
+                        double library_size, double *scores)
 {
     for (size_t j = 0; j < model->features.count; j++) {
         raw[j] = scale_value(model->scale, raw[j], library_size);
@@ -77,6 +88,8 @@ uint32_t model_classify(const bioopt_model *model, float *raw, double library_si
     model_inputs(model, raw);
     if (model->classifier == CLASSIFIER_FOREST) {
         forest_classify(&model->trees, raw, model->classes.count, scores);
+    } else if (model->classifier == CLASSIFIER_NETWORK) {
+        perceptron_classify(&model->network, pass, raw, scores);
     } else {
         decide(model, raw, scores);
     }
@@ -86,7 +99,7 @@ uint32_t model_classify(const bioopt_model *model, float *raw, double library_si
 model_column model_column_at(const bioopt_model *model, size_t index)
 {
     const size_t classes = model->classes.count;
-    if (model->classifier == CLASSIFIER_FOREST) {
+    if (model->classifier != CLASSIFIER_SVM) {
         return (model_column){"importance", "", index == 0 ? model->importances : NULL};
     }
     if (index >= svm_machines(classes)) {
@@ -131,14 +144,14 @@ bioopt_status bioopt_model_input(const bioopt_model *model, const char **values,
 bioopt_status bioopt_model_classifier(const bioopt_model *model, const char **name)
 {
     REQUIRE(model && name);
-    *name = model->classifier == CLASSIFIER_FOREST ? "forest" : "svm";
+    *name = classifier_names[model->classifier];
     return BIOOPT_OK;
 }
 
 bioopt_status bioopt_model_importances(const bioopt_model *model, double *importances)
 {
     REQUIRE(model && importances);
-    if (model->classifier != CLASSIFIER_FOREST) {
+    if (model->classifier == CLASSIFIER_SVM) {
         return FAIL(BIOOPT_ERROR_ARGUMENT, "this model is an SVM: it has weights, not importances");
     }
     memcpy(importances, model->importances, model->features.count * sizeof *importances);
@@ -149,8 +162,8 @@ bioopt_status bioopt_model_weights(const bioopt_model *model, double *weights)
 {
     REQUIRE(model && weights);
     if (model->classifier != CLASSIFIER_SVM) {
-        return FAIL(BIOOPT_ERROR_ARGUMENT,
-                    "this model is a forest: it has importances, not weights");
+        return FAIL(BIOOPT_ERROR_ARGUMENT, "this model is a %s: it has importances, not weights",
+                    classifier_names[model->classifier]);
     }
     const size_t width = model->features.count + 1;
     const size_t classes = model->classes.count;

@@ -43,7 +43,8 @@ struct bioopt_model {
     classifier_kind classifier;
     double *weights; /* an SVM's: [machine][feature + 1] */
     forest trees;
-    double *importances; /* a forest's: [feature] */
+    perceptron network;
+    double *importances; /* a forest's or a network's: [feature] */
     familiarity known;
 };
 
@@ -60,7 +61,7 @@ CHECKED bioopt_status model_fit(const candidate_pool *pool, const uint32_t *memb
 void model_inputs(const bioopt_model *model, float *values);
 
 /* What a table can say of the features: a column of weights for each of an SVM's machines, or one
- * of a forest's importances. */
+ * of importances. */
 typedef struct {
     const char *prefix; /* these two make its heading */
     const char *class_name;
@@ -69,6 +70,10 @@ typedef struct {
 
 model_column model_column_at(const bioopt_model *model, size_t index);
 
+/* Readies the workspace that model_classify() needs in one thread. */
+CHECKED bioopt_status model_ready(const bioopt_model *model, network_pass *pass);
+
 /* Classifies one sample, using up its numbers. Fills a score for each class, and returns the
  * BIOOPT_UNUSUAL bits, apart from that for content. */
-uint32_t model_classify(const bioopt_model *model, float *raw, double library_size, double *scores);
+uint32_t model_classify(const bioopt_model *model, network_pass *pass, float *raw,
+                        double library_size, double *scores);

@@ -1,4 +1,5 @@
-/* Fitting the model that is delivered: an SVM by liblinear, or a forest. Neither gets noise. */
+/* Fitting the model that is delivered: an SVM by liblinear, a forest or a network. None gets noise.
+ */
 #include "gecko/familiarity.h"
 #include "ml/liblinear.h"
 
@@ -77,12 +78,32 @@ static bioopt_status fit_trees(bioopt_model *model, const candidate_pool *pool, 
     return forest_fit(&model->trees, &data, model->importances);
 }
 
+static bioopt_status fit_network(bioopt_model *model, const candidate_pool *pool,
+                                 const float *values)
+{
+    perceptron_data data = {
+        .settings = pool->config->network,
+        .seed = (uint64_t)pool->config->limits.seed,
+        .set = &pool->train->set,
+        .values = values,
+        .features = model->features.count,
+        .sample_stride = model->features.count,
+        .feature_stride = 1,
+        .train_size = pool->train->set.samples,
+    };
+    data.settings.steps = pool->config->model_steps;
+    return perceptron_fit(&model->network, &data, model->importances);
+}
+
 static bioopt_status fit_classifier(bioopt_model *model, const candidate_pool *pool, float *values)
 {
     for (size_t i = 0; i < pool->train->set.samples; i++) {
         model_inputs(model, values + i * model->features.count);
     }
     model->classifier = pool->config->classifier;
+    if (model->classifier == CLASSIFIER_NETWORK) {
+        return fit_network(model, pool, values);
+    }
     return model->classifier == CLASSIFIER_FOREST ? fit_trees(model, pool, values)
                                                   : fit_weights(model, pool, values);
 }

@@ -1,5 +1,6 @@
 /* model.json, as docs/gecko.md describes it. */
 #include "gecko/forest_json.h"
+#include "gecko/perceptron_json.h"
 #include "io/output.h"
 
 #include <string.h>
@@ -101,6 +102,8 @@ bioopt_status bioopt_model_encode(const bioopt_model *model, bioopt_buffer **byt
     put_classes(&json, model);
     if (model->classifier == CLASSIFIER_FOREST) {
         forest_put_json(&json, model);
+    } else if (model->classifier == CLASSIFIER_NETWORK) {
+        perceptron_put_json(&json, model);
     } else {
         put_machines(&json, model);
     }
@@ -244,6 +247,9 @@ static bioopt_status get_classifier(json_reader *json, bioopt_model *model)
     }
     if (json_has(json->root, "forest")) {
         return forest_get_json(json, model);
+    }
+    if (json_has(json->root, "network")) {
+        return perceptron_get_json(json, model);
     }
     get_machines(json, model);
     return json->status;

@@ -52,6 +52,7 @@ static const struct {
     {"lambda", USE_RAVINDRAN, "steepness", NULL},
     {"AlgorithmType", USE_BY_NAME, "rates", NULL},
     {"method", USE_BY_NAME, "classifier", NULL},
+    {"hiddenNeuron", USE_BY_NAME, "hidden", NULL},
     {"kmer", USE_BY_NAME, "size", "5"},
     {"outterRate", USE_BY_NAME, "test_fraction", "0.17"},
     {"kselection", USE_BY_NAME, "tournament", "1"},
@@ -64,7 +65,6 @@ static const struct {
     {"pathData", USE_BY_NAME, NULL, NULL},
     {"pathLog", USE_BY_NAME, NULL, NULL},
     {"generationkillingelite", USE_NONE, NULL, NULL},
-    {"hiddenNeuron", USE_NONE, NULL, NULL},
     {"generationRefreshLog", USE_NONE, NULL, NULL},
     {"allResultHistoryBOOL", USE_NONE, NULL, NULL},
     {"computeAllOutters", USE_NONE, NULL, NULL},
@@ -260,12 +260,20 @@ static bioopt_status apply_words(const config_file *file)
 {
     static const char *const rates[] = {"GA",   "fixed",          "AGA",       "aga", "IAGA",
                                         "iaga", "IAGA_Ravindran", "ravindran", NULL};
-    static const char *const methods[] = {"linSVC", "svm", NULL};
+    static const char *const methods[] = {"linSVC", "svm", "MLP", "network", NULL};
     static const char *const slopes[] = {"0", "0", "false", "0", "1", "0.01", "true", "0.01", NULL};
     TRY(copy_word(file, "AlgorithmType", rates, "it must be GA, AGA, IAGA or IAGA_Ravindran"));
     TRY(copy_word(file, "method", methods,
-                  "only linSVC is available; or choose with option classifier"));
+                  "only linSVC and MLP are available; or choose with option classifier"));
     return copy_word(file, "computeconvergence", slopes, "it must be 0 or 1");
+}
+
+/* Files give hiddenNeuron whatever their method. */
+static bioopt_status apply_network(const config_file *file)
+{
+    const char *classifier = NULL;
+    TRY(bioopt_options_get(file->options, "classifier", &classifier));
+    return text_same_name(classifier, "network") ? copy_value(file, "hiddenNeuron") : BIOOPT_OK;
 }
 
 static bioopt_status apply_table(const config_file *file)
@@ -361,6 +369,7 @@ static bioopt_status apply_file(config_file *file, const char *path)
         TRY(bioopt_options_set(file->options, "preset", "paper"));
     }
     TRY(apply_words(file));
+    TRY(apply_network(file));
     TRY(apply_table(file));
     TRY(apply_exceptions(file));
     return apply_noise(file);

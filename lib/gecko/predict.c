@@ -33,6 +33,7 @@ typedef struct {
     double *row;      /* one feature in every sample */
     float *signature; /* a row of features for each sample */
     landmark_tally *tallies;
+    network_pass pass;
     bioopt_prediction *prediction;
 } predict_job;
 
@@ -54,6 +55,7 @@ static void destroy_job(void *context)
     memory_free(job->row);
     memory_free(job->signature);
     memory_free(job->tallies);
+    network_pass_clear(&job->pass);
     bioopt_prediction_destroy(job->prediction);
     memory_free(job);
 }
@@ -216,13 +218,14 @@ static bioopt_status classify(predict_job *job)
     TRY(gather_signature(job));
     TRY(find_library_sizes(job));
     TRY(tally_landmarks(job));
+    TRY(model_ready(model, &job->pass));
     TRY(prediction_create(&model->classes, samples->count, &job->prediction));
     for (size_t i = 0; i < samples->count; i++) {
         const char *name = names_at(samples, i);
         TRY(prediction_add(job->prediction, name, truth_of(job, name)));
         job->prediction->unusual[i] =
-            model_classify(model, job->signature + i * model->features.count, job->library_sizes[i],
-                           prediction_scores(job->prediction, i)) |
+            model_classify(model, &job->pass, job->signature + i * model->features.count,
+                           job->library_sizes[i], prediction_scores(job->prediction, i)) |
             (landmark_tally_is_foreign(job->tallies[i]) ? BIOOPT_UNUSUAL_CONTENT : 0U);
     }
     return prediction_measure(job->prediction, 1);

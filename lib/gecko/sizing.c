@@ -59,7 +59,7 @@ static bioopt_status begin_searches(sizing *self)
     return heat_begin(&self->searches, entries, sizes->count);
 }
 
-static void record_calls(const sizing *self, size_t size_index, const fitted *model, double *scores)
+static void record_calls(const sizing *self, size_t size_index, fitted *model, double *scores)
 {
     const holdout trial = self->trials[self->done];
     const bool lone = trial.folds[0] == trial.folds[1];

@@ -8,6 +8,7 @@ typedef struct {
     const set_batch *batch;
     tree_grower grower;
     tree_poll poll;
+    double *shares; /* of one sample's votes */
 } forest_work;
 
 static void lay_out(arena *space, void *user)
@@ -15,6 +16,7 @@ static void lay_out(arena *space, void *user)
     forest_work *work = user;
     tree_grower_lay_out(space, &work->grower);
     ARENA_TAKE(space, work->poll.votes, work->grower.set->samples * work->grower.set->classes);
+    ARENA_TAKE(space, work->shares, work->poll.classes);
     work->poll.rows = work->grower.rows;
 }
 
@@ -43,28 +45,15 @@ static void hold_vote(forest_work *work, size_t split, rng *random)
     }
 }
 
-static set_score judge_votes(const forest_work *work, const uint32_t *votes, uint32_t label)
-{
-    float loss = 0;
-    size_t winner = 0;
-    for (size_t class = 0; class < work->poll.classes; class ++) {
-        const float miss =
-            (float)votes[class] / (float)work->grower.settings.trees - (float)(class == label);
-        loss += miss * miss;
-        winner = votes[class] > votes[winner] ? class : winner;
-    }
-    return (set_score){loss, (float)(winner == label)};
-}
-
 static void count_votes(const forest_work *work, size_t split, size_t lane, score_tally *tally)
 {
     for (size_t i = 0; i < work->poll.count; i++) {
         const uint32_t label = work->grower.set->labels[work->poll.samples[i]];
-        const set_score one = judge_votes(work, work->poll.votes + i * work->poll.classes, label);
-        const float share = test_share(&work->batch->splits, split, label);
-        tally->loss[lane] += share * one.loss;
-        tally->correct[lane] += share * one.accuracy;
-        tally->shares += lane == 0 ? share : 0;
+        for (size_t c = 0; c < work->poll.classes; c++) {
+            work->shares[c] =
+                work->poll.votes[i * work->poll.classes + c] / (double)work->grower.settings.trees;
+        }
+        tally_probabilities(work->batch, split, lane, label, work->shares, tally);
     }
 }
 

@@ -12,12 +12,14 @@ static const struct {
 } classifiers[] = {
     [CLASSIFIER_SVM] = {svm_score_batch, true},
     [CLASSIFIER_FOREST] = {forest_score_batch, false},
+    [CLASSIFIER_NETWORK] = {perceptron_score_batch, false},
 };
 
 /* Each worker writes a cache line of its own. */
 typedef struct {
     _Alignas(MEMORY_ALIGNMENT) arena inputs;
     arena classifier;
+    perceptron_trainer trainer;
 } worker;
 
 struct scorer {
@@ -66,6 +68,7 @@ void scorer_destroy(scorer *self)
     for (size_t i = 0; i < self->threads; i++) {
         arena_clear(&self->workers[i].inputs);
         arena_clear(&self->workers[i].classifier);
+        perceptron_trainer_clear(&self->workers[i].trainer);
     }
     memory_free(self->workers);
     liblinear_close(&self->tools.careful);
@@ -172,6 +175,7 @@ static bioopt_status score_batch(scorer *self, worker *own, const score_request 
                         .lanes = self->kernel->lanes,
                         .tools = &self->tools,
                         .space = &own->classifier,
+                        .trainer = &own->trainer,
                     }};
     TRY(arena_arrange(&own->inputs, lay_out, &work));
     load_values(self, &work);

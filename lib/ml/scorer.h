@@ -3,11 +3,12 @@
 #pragma once
 
 #include "core/run.h"
+#include "ml/perceptron.h"
 #include "ml/splits.h"
 #include "ml/svm.h"
 #include "ml/tree.h"
 
-typedef enum { CLASSIFIER_SVM, CLASSIFIER_FOREST } classifier_kind;
+typedef enum { CLASSIFIER_SVM, CLASSIFIER_FOREST, CLASSIFIER_NETWORK } classifier_kind;
 
 typedef enum {
     SOLVER_KERNEL, /* with liblinear for sets that are too wide or too badly scaled for it */
@@ -22,11 +23,12 @@ typedef struct {
     svm_settings svm;
     svm_solver solver;
     forest_settings forest;
+    perceptron_settings network;
 } score_settings;
 
 /* Means over the splits, in which every class counts equally. */
 typedef struct {
-    float loss; /* an SVM's squared hinge, or a forest's Brier score */
+    float loss; /* an SVM's squared hinge, or else the Brier score */
     float accuracy;
 } set_score;
 

@@ -94,6 +94,12 @@ def test_what_a_file_leaves_out_is_the_published_programs_default(run):
     assert_options(result, inner_splits=1, noise=0, noise_floor=5, rates="iaga", cost=1)
 
 
+def test_the_method_mlp_is_a_network_of_the_files_size(run, folder):
+    result = run(SETTINGS.replace("linSVC", "MLP"), "--generations", 2)
+    assert_options(result, classifier="network", hidden=10)
+    assert json.loads((folder / "runDir" / "model.json").read_text())["network"]["hidden"] == 10
+
+
 def test_options_win_even_over_what_would_be_refused(run, folder):
     text = SETTINGS.replace("linSVC", "AdaBoost").replace("Kmer=2", "Kmer=2,3")
     result = run(text, "--classifier", "svm", "--size", 3, "--folds", 2, "-o", "other")
@@ -137,7 +143,7 @@ def test_a_line_that_is_not_followed_is_warned_of(run, line, words):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("method=NN", "only linSVC"),
+        ("method=NN", "only linSVC and MLP"),
         ("kmer=5,10", "run a grid as one command for each"),
         ("kmer=0", "1..1000"),
         ("killRatio=much", "a number"),

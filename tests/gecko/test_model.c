@@ -118,8 +118,9 @@ static void samples_without_a_class_can_be_left_out(void **state)
 static void a_saved_model_scores_a_lone_sample_as_in_a_cohort(void **state)
 {
     (void)state;
-    static const char *const methods[] = {"size=3 generations=5",
-                                          "size=3 generations=5 preset=paper"};
+    static const char *const methods[] = {
+        "size=3 generations=5", "size=3 generations=5 preset=paper",
+        "size=3 generations=1 population=4 final_splits=0 classifier=network"};
     study_table table = fractional_counts(1);
     study_table fresh = fractional_counts(2);
     for (size_t m = 0; m < LENGTH(methods); m++) {
@@ -349,6 +350,9 @@ static void any_allocation_may_fail(void **state)
                              "absorb_correlation=0");
     fail_each_allocation(select_save_and_predict, &job);
     set_options(job.options, "classifier=forest trees=1 model_trees=1 tree_depth=1 noise=1");
+    fail_each_allocation(select_save_and_predict, &job);
+    set_options(job.options,
+                "classifier=network network_steps=1 model_steps=1 final_splits=1 inner_splits=1");
     fail_each_allocation(select_save_and_predict, &job);
     bioopt_options_destroy(job.options);
     study_table_clear(&job.table);

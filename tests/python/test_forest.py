@@ -8,19 +8,10 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import balanced_accuracy_score
-from sklearn.model_selection import RepeatedStratifiedKFold
+from support.classifiers import accuracy_beside, xor_study
 
 import bioopt as bo
 from bioopt.sklearn import GeckoClassifier
-
-
-def xor_study(seed):
-    """The class says whether g4 and g9 have the same sign."""
-    random = np.random.default_rng(seed)
-    values = pd.DataFrame(random.normal(size=(160, 12)), columns=[f"g{i}" for i in range(12)])
-    values.index = [f"p{i}" for i in values.index]
-    return values, (values.g4 * values.g9 > 0).map({True: "same", False: "other"})
 
 
 @pytest.fixture(scope="module")
@@ -106,18 +97,12 @@ def test_a_forest_without_trees_is_refused(saved):
 
 @pytest.mark.parametrize("load", [load_breast_cancer, load_digits, load_wine])
 def test_it_is_as_accurate_as_scikit_learns_forest(load):
-    values, labels = load(return_X_y=True)
-    values = values[:, np.sort(np.argsort(-values.std(axis=0))[:10])]
     ours = GeckoClassifier(
         size=10, classifier="forest", values="log", trees=1, generations=1, final_splits=0
     )
     peer = RandomForestClassifier(255, class_weight="balanced", random_state=0)
-    folds = RepeatedStratifiedKFold(n_splits=4, n_repeats=3, random_state=0)
-    gains = []
-    for train, test in folds.split(values, labels):
-        calls = [m.fit(values[train], labels[train]).predict(values[test]) for m in (ours, peer)]
-        gains.append(np.subtract(*(balanced_accuracy_score(labels[test], c) for c in calls)))
-    assert np.mean(gains) > -0.01
+    own, peers = accuracy_beside(ours, peer, load)
+    assert own > peers - 0.01
 
 
 def test_options_about_trees_are_not_silently_lost_on_an_svm(study):

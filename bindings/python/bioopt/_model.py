@@ -21,7 +21,7 @@ class Prediction:
     #: The class with the highest score.
     predicted: list[str]
     truth: list[str | None]
-    #: Samples by classes. An SVM's decision values, or the shares of a forest's votes.
+    #: Samples by classes. An SVM's decision values, or else shares that sum to 1.
     scores: NDArray[np.float64]
     #: The ways, if any, in which each sample is unlike the training data.
     unusual: list[tuple[str, ...]]
@@ -109,12 +109,12 @@ class Model(Handle):
 
     @property
     def classifier(self) -> str:
-        """Its kind: "svm" or "forest"."""
+        """Its kind: "svm", "forest" or "network"."""
         return str(call("model_classifier", self))
 
     @property
     def importances(self) -> NDArray[np.float64]:
-        """A forest's: each feature's share of the fall in Gini impurity."""
+        """Each feature's share of the work of a forest or a network."""
         importances = np.empty(call("model_shape", self)[0])
         call("model_importances", self, importances)
         return importances

@@ -27,6 +27,8 @@ STOP_REASONS = {
     "cancelled": "it was interrupted",
 }
 
+_MODELS = {"svm": "a linear SVM", "forest": "a random forest", "network": "a small neural network"}
+
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
@@ -164,7 +166,9 @@ def _signature(result: Result) -> Markup:
         "other good signatures."
     )
     if result.importances is not None:
-        introduction += " Importance is the share of the random forest's work that each one does."
+        introduction += (
+            f" Importance is the share of the {result.classifier}'s work that each one does."
+        )
     parts = [tag("p", introduction), _signature_table(result)]
     if "contigs" in result.details:
         parts += _stand_ins(result)
@@ -296,7 +300,7 @@ def _settings(result: Result) -> Markup:
         for name, value in details["options"].items()
         if value is not None
     )
-    model = "a linear SVM" if result.importances is None else "a random forest"
+    model = _MODELS[result.classifier]
     floor = f" Counts up to {result.noise_floor:g} were taken as 0." if result.noise_floor else ""
     summary = (
         f"Made by bioopt {details['version']} with seed {details['seed']}. The model, {model}, "

@@ -101,7 +101,7 @@ class GeckoSelector(SelectorMixin, _GeckoEstimator):  # type: ignore[misc]
 
 
 class GeckoClassifier(ClassifierMixin, _GeckoEstimator):  # type: ignore[misc]
-    """Classifies by a GECKO signature and its SVM or forest. Counts are normalised for depth."""
+    """Classifies by a GECKO signature and its model. Counts are normalised for depth."""
 
     def _scores(self, X: ArrayLike) -> NDArray[np.float64]:
         check_is_fitted(self)
@@ -115,9 +115,9 @@ class GeckoClassifier(ClassifierMixin, _GeckoEstimator):  # type: ignore[misc]
         scores = self._scores(X)
         return (scores[:, 1] - scores[:, 0]) / 2 if len(self.classes_) == 2 else scores
 
-    @available_if(lambda self: self.classifier == "forest")  # type: ignore[untyped-decorator]
+    @available_if(lambda self: self.classifier in ("forest", "network"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
-        """A forest's shares of the votes. They treat all classes as equally common."""
+        """Of a forest or a network. They treat all classes as equally common."""
         return self._scores(X)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:

@@ -81,7 +81,8 @@ summary.bioopt_selection <- function(object, ...) {
 print.bioopt_summary <- function(x, digits = 3, ...) {
   cat(x$report, "\nMean value in each class:\n", sep = "")
   print(x$means, digits = digits)
-  cat(if (x$classifier == "svm") "\nWeights of the scaled features:\n" else "\nIn the forest:\n")
+  linear <- x$classifier == "svm"
+  cat(if (linear) "\nWeights of the scaled features:\n" else sprintf("\nIn the %s:\n", x$classifier))
   print(x$weights, digits = digits)
   invisible(x)
 }

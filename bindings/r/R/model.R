@@ -5,7 +5,7 @@ new_model <- function(handle, factors = list()) {
   model <- .Call(C_model_describe, handle)
   fits <- function(given) is.factor(given) && all(model$classes %in% enc2utf8(levels(given)))
   model$prototype <- unname(Find(fits, factors)[0]) %||% factor(character(), model$classes)
-  if (model$classifier == "forest") {
+  if (model$classifier != "svm") {
     names(model$importances) <- model$features
   } else {
     weights <- by_rows(model$weights, model$classes, c(model$features, "(Intercept)"))

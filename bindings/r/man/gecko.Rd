@@ -6,7 +6,8 @@
 \alias{coef.bioopt_selection}
 \title{Find a Signature That Tells Classes Apart}
 \description{
-A genetic algorithm selects a few features, fits a linear SVM or a random forest to them,
+A genetic algorithm selects a few features, fits a linear SVM, a random forest or a small neural
+network to them,
 and estimates the accuracy
 of the whole selection on held-out samples.
 }

@@ -8,7 +8,7 @@
 \description{
 Classifies samples with a model or a selection. Features are matched by name. A sample that is
 unlike the training data gives a warning, or is marked in the details. \code{coef} gives an SVM's
-weights, or one row of a forest's importances.
+weights, or one row of the importances in a forest or a network.
 }
 \usage{
 \method{predict}{bioopt_model}(object, newdata, y = NULL, ...,
@@ -26,7 +26,7 @@ that was trained on.}
 }
 \value{
 A factor with the training classes' levels; or a matrix of scores, which are an SVM's decision
-values or the shares of a forest's votes; or a prediction.
+values, the shares of a forest's votes or a network's probabilities; or a prediction.
 That is a list of \code{predicted}, \code{truth}, \code{scores} and
 \code{unusual} for each sample, and \code{accuracy}, \code{balanced_accuracy}, its 95\%
 \code{interval}, \code{auc} and \code{confusion} over those of known class. It has \code{plot} and

@@ -149,7 +149,7 @@ static SEXP model_describe(SEXP handle)
     }
     check(bioopt_model_classifier(model, &text));
     put_text(record, "classifier", text);
-    if (strcmp(text, "forest") == 0) {
+    if (strcmp(text, "svm") != 0) {
         SEXP importances = put_vector(record, "importances", REALSXP, features);
         check(bioopt_model_importances(model, REAL(importances)));
     } else {

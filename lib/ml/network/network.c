@@ -195,6 +195,12 @@ float *network_weights(const network *net)
     return net->weights;
 }
 
+float *network_tensor(const network *net, size_t index, size_t *count)
+{
+    GIVE(count, net->tensors[index].size);
+    return net->weights + net->tensors[index].start;
+}
+
 size_t network_parameters(const network *net)
 {
     size_t count = 0;

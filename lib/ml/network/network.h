@@ -88,6 +88,10 @@ void network_copy_weights(network *to, const network *from);
 size_t network_size(const network *net);
 float *network_weights(const network *net);
 
+/* One tensor of those, counting in the order of the layers. A dense layer has two: its weights
+ * [input][output], and its biases. `count` may be NULL. */
+float *network_tensor(const network *net, size_t index, size_t *count);
+
 /* The weights that are learned, as PyTorch would count them. */
 size_t network_parameters(const network *net);
 

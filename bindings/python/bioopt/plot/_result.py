@@ -43,7 +43,8 @@ class Result(Evidence):
     #: Whether the model can classify reads, and not only tables.
     takes_reads: bool
     trimmed: bool
-    #: A forest's, for each feature; None for an SVM.
+    classifier: str
+    #: For each feature; None for an SVM.
     importances: NDArray[np.float64] | None
     #: Each sample's class.
     labels: dict[str, str]
@@ -120,7 +121,8 @@ def _of_model(model: Model) -> dict[str, Any]:
         "log_offset": saved["log_offset"],
         "takes_reads": "kmers" in saved,
         "trimmed": bool(saved.get("kmers", {}).get("trim")),
-        "importances": model.importances if model.classifier == "forest" else None,
+        "classifier": model.classifier,
+        "importances": None if model.classifier == "svm" else model.importances,
     }
 
 

@@ -136,11 +136,16 @@ test_that("a frame's own columns give sizes and splits, and predict remembers th
   expect_error(gecko(frame, "status"), "both called 'twice'")
 })
 
-test_that("a forest has importances, and shares of votes as scores", {
-  fit <- gecko(iris, "Species", size = 2, classifier = "forest", values = "log", test_fraction = 0)
-  expect_equal(colnames(coef(fit)), fit$model$features)
-  expect_equal(sum(coef(fit)["importance", ]), 1)
-  expect_equal(unname(rowSums(predict(fit, iris, type = "scores"))), rep(1, 150))
-  expect_output(print(summary(fit)), "importance")
-  expect_output(print(fit$model), "setosa, versicolor")
-})
+for (classifier in c("forest", "network")) {
+  test_that(paste("a", classifier, "has importances, and scores that sum to 1"), {
+    fit <- gecko(
+      iris, "Species",
+      size = 2, classifier = classifier, generations = 5, values = "log", test_fraction = 0
+    )
+    expect_equal(colnames(coef(fit)), fit$model$features)
+    expect_equal(sum(coef(fit)["importance", ]), 1)
+    expect_equal(unname(rowSums(predict(fit, iris, type = "scores"))), rep(1, 150))
+    expect_output(print(summary(fit)), "importance")
+    expect_output(print(fit$model), "setosa, versicolor")
+  })
+}
