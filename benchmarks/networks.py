@@ -32,6 +32,10 @@ def single_layers() -> Iterator[tuple[str, Design]]:
         "convolution 3x5": ("convolution", [9, 3, 5, 1, 2]),
         "convolution 2x2": ("convolution", [9, 2, 2, 0, 0]),
         "transposed 2x3": ("transposed", [9, 2, 3, 0, 1]),
+        "convolution 3x3": ("convolution", [16, 3, 3, 1, 1]),
+        "convolution 2x5, wider": ("convolution", [50, 2, 5, 1, 2]),
+        "transposed 3x3": ("transposed", [32, 3, 3, 0, 1]),
+        "transposed 3x2, wider": ("transposed", [50, 3, 2, 1, 0]),
         "transposed 1x1": ("transposed", [9, 1, 1, 0, 0]),
         "column positions": ("positions", [COLUMNS, 20]),
         "row positions": ("positions", [ROWS, 20]),
@@ -43,7 +47,7 @@ def single_layers() -> Iterator[tuple[str, Design]]:
         "row attention, biased": ("attention", [ROWS, 3, 0, 2]),
     }
     for title, (kind, numbers) in layers.items():
-        yield title, Design([3]).add("dense", 24).add(kind, *numbers)
+        yield title, Design([3]).add("dense", 48).add(kind, *numbers)
     yield "embedding", Design([1]).add("embedding", TOKENS, 24)
     yield "batch norm", Design([3]).add("batch_norm").add("dense", 24).add("relu")
 

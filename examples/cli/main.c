@@ -111,6 +111,8 @@ int main(int argc, char **argv)
         print_overview(stderr, &program);
         return EXIT_USAGE;
     }
+    /* We give OpenBLAS's own threads no work, but once started they would spin for a while. */
+    setenv("OPENBLAS_NUM_THREADS", "1", 0);
     interrupt_install();
     /* Passing the limit on file size is then a write error, which leaves no partial file. */
     signal(SIGXFSZ, SIG_IGN);

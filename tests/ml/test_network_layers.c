@@ -30,12 +30,20 @@ static network_node convolution(network *net, network_node from)
 
 static network_node unpadded_convolution(network *net, network_node from)
 {
-    return network_convolution(net, "it", from, 6, (network_window){2, 3, 0, 0});
+    return network_convolution(net, "it", from, 22, (network_window){2, 3, 0, 0});
 }
 
 static network_node transposed_convolution(network *net, network_node from)
 {
     return network_transposed_convolution(net, "it", from, 6, (network_window){2, 3, 0, 1});
+}
+
+/* These are of the sizes that Winograd's method takes. */
+static network_node square_convolutions(network *net, network_node from)
+{
+    from = network_dense(net, "a", from, 16);
+    from = network_transposed_convolution(net, "b", from, 32, (network_window){3, 3, 0, 0});
+    return network_convolution(net, "c", from, 16, (network_window){3, 3, 1, 1});
 }
 
 static network_node embedding(network *net, network_node from)
@@ -89,10 +97,21 @@ static network_node residual_block(network *net, network_node from)
     return network_add(net, network_dense(net, "last", from, CHANNELS), from);
 }
 
-static const layer_maker makers[] = {
-    dense,     convolution,   unpadded_convolution, transposed_convolution, embedding,
-    positions, batch_norm,    layer_norm,           network_relu,           dropout,
-    means,     row_attention, column_attention,     residual_block};
+static const layer_maker makers[] = {dense,
+                                     convolution,
+                                     unpadded_convolution,
+                                     transposed_convolution,
+                                     square_convolutions,
+                                     embedding,
+                                     positions,
+                                     batch_norm,
+                                     layer_norm,
+                                     network_relu,
+                                     dropout,
+                                     means,
+                                     row_attention,
+                                     column_attention,
+                                     residual_block};
 
 /* The layer follows a dense one, whose gradient tests the layer's derivative by its input. The loss
  * is a fixed random mixture of the outputs. */
@@ -124,10 +143,12 @@ static trial *trial_create(layer_maker make)
         t->input[i] = i % 2 ? (float)rng_below(&random, TOKENS) : (float)rng_normal(&random);
         t->mixture[i] = (float)rng_normal(&random);
     }
-    const layer *last = &t->net->layers[t->net->layer_count - 1];
     layer_needs needs = {.shape = shape};
-    assert_ok(last->kind->measure ? last->kind->measure(last, true, &needs) : BIOOPT_OK);
-    t->outputs = shape_cells(needs.shape) * last->channels;
+    for (const layer *each = t->net->layers + 1; each < t->net->layers + t->net->layer_count;
+         each++) {
+        assert_ok(each->kind->measure ? each->kind->measure(each, true, &needs) : BIOOPT_OK);
+        t->outputs = shape_cells(needs.shape) * each->channels;
+    }
     run(t);
     network_backward(&t->pass, t->net, t->mixture, t->gradient);
     return t;

@@ -1,13 +1,16 @@
 /* Dense layers and convolutions: y = bias + patches * weights.
  *
- * A cell's patch is the input under its window, [column][row][channel], and the weights are
- * [column][row][input][output]. A dense layer's patches are its input as it stands. A convolution's
- * are copied out a few at a time, so that they stay in the cache. With a stride of 1, a transposed
- * convolution is a convolution whose window is turned round, so it differs only in how its weights
- * are shown. */
+ * A cell's patch is the input under its window, [column][row][channel]. A dense layer's patches are
+ * its input as it stands. A convolution's are copied out a few at a time, so that they stay in the
+ * cache. If the output has no more channels than the input, it is cheaper the other way round: each
+ * input cell makes a patch, which is spread over the output.
+ *
+ * With a stride of 1, a transposed convolution is a convolution whose window is turned round, so it
+ * differs only in how its weights are shown. */
 #include "ml/network/layer.h"
 
 #include "core/memory.h"
+#include "ml/network/winograd.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,16 +69,16 @@ static layer_kind dense = {
 static bioopt_status convolution_measure(const layer *self, bool training, layer_needs *needs)
 {
     (void)training;
-    const network_window window = self->window;
-    const size_t columns = needs->shape.columns + 2 * window.column_padding;
-    const size_t rows = needs->shape.rows + 2 * window.row_padding;
-    if (columns < window.columns || rows < window.rows) {
-        return FAIL(BIOOPT_ERROR_INPUT, "the board is too small for the network's convolutions");
-    }
-    needs->shape.columns = columns - window.columns + 1;
-    needs->shape.rows = rows - window.rows + 1;
-    needs->scratch = PATCHES_AT_ONCE * patch_size(self);
-    return BIOOPT_OK;
+    needs->scratch = PATCHES_AT_ONCE * self->window.columns * self->window.rows *
+                     MIN(self->inputs, self->channels);
+    return slide_window(self->window, &needs->shape);
+}
+
+static network_window turned_round(network_window window)
+{
+    window.column_padding = window.columns - 1 - window.column_padding;
+    window.row_padding = window.rows - 1 - window.row_padding;
+    return window;
 }
 
 /* The part of a window's side that lies on the board: `count` cells after the first `skipped`,
@@ -91,110 +94,196 @@ static overlap overlap_at(size_t place, size_t side, size_t padding, size_t boar
                      start - padding};
 }
 
-typedef enum { COPY_FROM_X, ADD_TO_DX } patch_direction;
+/* The patches of a board, one for each of `places`. Those in hand are in the call's scratch. */
+typedef struct {
+    const layer_call *call;
+    network_window window;
+    network_shape board, places;
+    size_t channels;
+    size_t first, count; /* the patches in hand */
+} patching;
 
-/* Moves values between the board and the patches, in scratch, of `count` cells from `first` on. */
-static void move_patches(const layer_call *call, size_t first, size_t count,
-                         patch_direction direction)
+static size_t patch_width(const patching *p)
 {
-    const network_window window = call->layer->window;
-    const size_t inputs = call->layer->inputs;
-    const size_t size = patch_size(call->layer);
-    for (size_t i = 0; i < count; i++) {
-        const size_t line = (first + i) / call->out.rows;
-        const overlap rows = overlap_at((first + i) % call->out.rows, window.rows,
-                                        window.row_padding, call->in.rows);
-        const overlap columns = overlap_at(line % call->out.columns, window.columns,
-                                           window.column_padding, call->in.columns);
-        const size_t first_line = line / call->out.columns * call->in.columns + columns.first;
-        float *patch = call->scratch + i * size;
-        if (direction == COPY_FROM_X && rows.count * columns.count * inputs < size) {
-            memset(patch, 0, size * sizeof *patch);
-        }
+    return p->window.columns * p->window.rows * p->channels;
+}
+
+static bool take_next_patches(patching *p)
+{
+    p->first += p->count;
+    p->count = MIN(shape_cells(p->places) - p->first, PATCHES_AT_ONCE);
+    return p->count > 0;
+}
+
+/* Copies the patches from the board `from`, or else adds them to the board `to`. */
+static void move_patches(const patching *p, const float *from, float *to)
+{
+    const network_window window = p->window;
+    float *patch = p->call->scratch;
+    if (!to) {
+        memset(patch, 0, p->count * patch_width(p) * sizeof *patch);
+    }
+    for (size_t place = p->first; place < p->first + p->count; place++, patch += patch_width(p)) {
+        const size_t line = place / p->places.rows;
+        const overlap rows =
+            overlap_at(place % p->places.rows, window.rows, window.row_padding, p->board.rows);
+        const overlap columns = overlap_at(line % p->places.columns, window.columns,
+                                           window.column_padding, p->board.columns);
+        const size_t first_line = line / p->places.columns * p->board.columns + columns.first;
         for (size_t c = 0; c < columns.count; c++) {
-            float *part = patch + ((columns.skipped + c) * window.rows + rows.skipped) * inputs;
-            const size_t at = ((first_line + c) * call->in.rows + rows.first) * inputs;
-            if (direction == COPY_FROM_X) {
-                memcpy(part, call->x + at, rows.count * inputs * sizeof *part);
+            float *part =
+                patch + ((columns.skipped + c) * window.rows + rows.skipped) * p->channels;
+            const size_t at = ((first_line + c) * p->board.rows + rows.first) * p->channels;
+            if (to) {
+                p->call->net->arrays->add(to + at, part, rows.count * p->channels, to + at);
             } else {
-                call->net->arrays->add(call->dx + at, part, rows.count * inputs, call->dx + at);
+                memcpy(part, from + at, rows.count * p->channels * sizeof *part);
             }
         }
     }
 }
 
-static void convolution_forward(const layer_call *call)
+static patching input_patches(const layer_call *call)
 {
-    for (size_t first = 0; first < call->cells; first += PATCHES_AT_ONCE) {
-        const size_t count = MIN(call->cells - first, PATCHES_AT_ONCE);
-        move_patches(call, first, count, COPY_FROM_X);
-        weigh(call, call->scratch, count, call->y + first * call->layer->channels);
+    return (patching){call, call->layer->window, call->in, call->out,
+                      .channels = call->layer->inputs};
+}
+
+static void gathering_forward(const layer_call *call)
+{
+    for (patching p = input_patches(call); take_next_patches(&p);) {
+        move_patches(&p, call->x, NULL);
+        weigh(call, call->scratch, p.count, call->y + p.first * call->layer->channels);
     }
 }
 
-static void convolution_backward(const layer_call *call)
+static void gathering_backward(const layer_call *call)
 {
     if (call->dx) {
         memset(call->dx, 0, shape_cells(call->in) * call->layer->inputs * sizeof *call->dx);
     }
-    for (size_t first = 0; first < call->cells; first += PATCHES_AT_ONCE) {
-        const size_t count = MIN(call->cells - first, PATCHES_AT_ONCE);
-        move_patches(call, first, count, COPY_FROM_X);
-        weigh_back(call, call->scratch, count, call->dy + first * call->layer->channels,
+    for (patching p = input_patches(call); take_next_patches(&p);) {
+        move_patches(&p, call->x, NULL);
+        weigh_back(call, call->scratch, p.count, call->dy + p.first * call->layer->channels,
                    call->dx ? call->scratch : NULL);
         if (call->dx) {
-            move_patches(call, first, count, ADD_TO_DX);
+            move_patches(&p, NULL, call->dx);
         }
     }
 }
 
-static layer_kind convolution = {.measure = convolution_measure,
-                                 .forward = convolution_forward,
-                                 .backward = convolution_backward,
-                                 .optional_dx = true};
+/* Its weights are [column][row][input][output]. */
+static layer_kind gathering = {.measure = convolution_measure,
+                               .forward = gathering_forward,
+                               .backward = gathering_backward,
+                               .optional_dx = true};
 
-static network_node append(network *net, const char *name, layer added, tensor weight)
+static patching output_patches(const layer_call *call)
 {
-    const network_window window = added.window;
-    layer_require(net, added.channels > 0, name, "a channel");
+    return (patching){call, turned_round(call->layer->window), call->out, call->in,
+                      .channels = call->layer->channels};
+}
+
+static void spreading_forward(const layer_call *call)
+{
+    const size_t inputs = call->layer->inputs;
+    call->net->arrays->repeat_row(call->weights[BIAS], call->cells, call->layer->channels, call->y);
+    for (patching p = output_patches(call); take_next_patches(&p);) {
+        blas_multiply(&call->net->blas, p.count, inputs, patch_width(&p),
+                      plain(call->x + p.first * inputs), plain(call->weights[WEIGHT]), PRODUCT_SET,
+                      call->scratch);
+        move_patches(&p, NULL, call->y);
+    }
+}
+
+static void spreading_backward(const layer_call *call)
+{
+    const size_t inputs = call->layer->inputs;
+    const blas *library = &call->net->blas;
+    call->net->arrays->sum_rows(call->dy, call->cells, call->layer->channels, call->dweights[BIAS]);
+    for (patching p = output_patches(call); take_next_patches(&p);) {
+        move_patches(&p, call->dy, NULL);
+        blas_multiply(library, inputs, p.count, patch_width(&p),
+                      transposed(call->x + p.first * inputs), plain(call->scratch), PRODUCT_ADD,
+                      call->dweights[WEIGHT]);
+        blas_multiply(library, p.count, patch_width(&p), inputs, plain(call->scratch),
+                      transposed(call->weights[WEIGHT]), PRODUCT_SET, call->dx + p.first * inputs);
+    }
+}
+
+/* Its weights are [input][column][row][output], with the window turned round. */
+static layer_kind spreading = {
+    .measure = convolution_measure, .forward = spreading_forward, .backward = spreading_backward};
+
+static layer_kind *fastest_kind(network_window window, size_t inputs, size_t channels)
+{
+    if (window.columns * window.rows == 1) {
+        return &dense;
+    }
+    if (winograd_suits(window, inputs, channels)) {
+        return &winograd_convolution;
+    }
+    return channels <= inputs ? &spreading : &gathering;
+}
+
+typedef enum { LINEAR, CONV, CONV_TRANSPOSE } pytorch_module;
+
+/* PyTorch has [output][input][column][row], or for ConvTranspose2d [input][output][column][row]
+ * with the window turned round. */
+static tensor show_weights(const layer *self, size_t inputs, pytorch_module module)
+{
+    const size_t taps = self->window.columns * self->window.rows;
+    const bool spreads = self->kind == &spreading;
+    const size_t tap_step = (spreads ? 1 : inputs) * self->channels;
+    const size_t input_axis = module == CONV_TRANSPOSE ? 0 : 1;
+    tensor weight = {0};
+    weight.shape[input_axis] = inputs;
+    weight.strides[input_axis] = (ptrdiff_t)((spreads ? taps : 1) * self->channels);
+    weight.shape[1 - input_axis] = self->channels;
+    weight.strides[1 - input_axis] = 1;
+    weight.bound = 1 / sqrt((double)(weight.shape[1] * taps));
+    if (module != LINEAR) {
+        const bool backwards = spreads != (module == CONV_TRANSPOSE);
+        weight.origin = backwards ? (taps - 1) * tap_step : 0;
+        weight.shape[2] = self->window.columns;
+        weight.shape[3] = self->window.rows;
+        weight.strides[3] = backwards ? -(ptrdiff_t)tap_step : (ptrdiff_t)tap_step;
+        weight.strides[2] = weight.strides[3] * (ptrdiff_t)self->window.rows;
+    }
+    return weight;
+}
+
+static network_node append(network *net, const char *name, network_node from, size_t channels,
+                           network_window window, pytorch_module module)
+{
+    layer_require(net, channels > 0, name, "a channel");
     layer_require(net, window.column_padding < window.columns && window.row_padding < window.rows,
                   name, "a kernel that is larger than its padding");
-    const bool one_cell = window.columns * window.rows == 1;
-    added.kind = one_cell ? &dense : &convolution;
+    const size_t inputs = net->layers[from].channels;
+    const layer added = {.kind = fastest_kind(window, inputs, channels),
+                         .from = from,
+                         .channels = channels,
+                         .window = window};
     const network_node node = layer_append(net, added);
-    weight.bound = 1 / sqrt((double)(weight.shape[1] * window.columns * window.rows));
+    const tensor weight = show_weights(&added, inputs, module);
     layer_add_tensor(net, name, "weight", weight);
-    layer_add_tensor(net, name, "bias", (tensor){.shape = {added.channels}, .bound = weight.bound});
+    layer_add_tensor(net, name, "bias", (tensor){.shape = {channels}, .bound = weight.bound});
     return node;
 }
 
 network_node network_dense(network *net, const char *name, network_node from, size_t channels)
 {
-    const tensor weight = {.shape = {channels, net->layers[from].channels},
-                           .strides = {1, (ptrdiff_t)channels}};
-    return append(net, name, (layer){.from = from, .channels = channels, .window = {1, 1, 0, 0}},
-                  weight);
+    return append(net, name, from, channels, (network_window){1, 1, 0, 0}, LINEAR);
 }
 
 network_node network_convolution(network *net, const char *name, network_node from, size_t channels,
                                  network_window window)
 {
-    const size_t inputs = net->layers[from].channels;
-    const ptrdiff_t tap = (ptrdiff_t)(inputs * channels);
-    const tensor weight = {.shape = {channels, inputs, window.columns, window.rows},
-                           .strides = {1, (ptrdiff_t)channels, tap * (ptrdiff_t)window.rows, tap}};
-    return append(net, name, (layer){.from = from, .channels = channels, .window = window}, weight);
+    return append(net, name, from, channels, window, CONV);
 }
 
 network_node network_transposed_convolution(network *net, const char *name, network_node from,
                                             size_t channels, network_window window)
 {
-    const size_t inputs = net->layers[from].channels;
-    const ptrdiff_t tap = (ptrdiff_t)(inputs * channels);
-    const tensor weight = {.shape = {inputs, channels, window.columns, window.rows},
-                           .strides = {(ptrdiff_t)channels, 1, -tap * (ptrdiff_t)window.rows, -tap},
-                           .origin = (window.columns * window.rows - 1) * inputs * channels};
-    window.column_padding = window.columns - 1 - window.column_padding;
-    window.row_padding = window.rows - 1 - window.row_padding;
-    return append(net, name, (layer){.from = from, .channels = channels, .window = window}, weight);
+    return append(net, name, from, channels, turned_round(window), CONV_TRANSPOSE);
 }

@@ -118,6 +118,18 @@ static inline size_t shape_cells(network_shape shape)
     return shape.batch * shape.columns * shape.rows;
 }
 
+/* Changes a board's shape into that of its convolution. */
+static inline bioopt_status slide_window(network_window window, network_shape *shape)
+{
+    const size_t columns = shape->columns + 2 * window.column_padding;
+    const size_t rows = shape->rows + 2 * window.row_padding;
+    if (columns < window.columns || rows < window.rows) {
+        return FAIL(BIOOPT_ERROR_INPUT, "the board is too small for the network's convolutions");
+    }
+    *shape = (network_shape){shape->batch, columns - window.columns + 1, rows - window.rows + 1};
+    return BIOOPT_OK;
+}
+
 /* The lines of cells along an axis. Neighbours in a line are `step` cells apart. */
 typedef struct {
     size_t count, length, step;
