@@ -6,6 +6,7 @@
 #include <bioopt/assembly.h>
 #include <bioopt/batch.h>
 #include <bioopt/builder.h>
+#include <bioopt/clone.h>
 #include <bioopt/core.h>
 #include <bioopt/count.h>
 #include <bioopt/env.h>

@@ -36,9 +36,9 @@ BIOOPT_CHECKED bioopt_status bioopt_clone_save(const bioopt_clone *clone, const 
 BIOOPT_CHECKED bioopt_status bioopt_clone_encode(const bioopt_clone *clone, bioopt_buffer **bytes);
 BIOOPT_API void bioopt_clone_destroy(bioopt_clone *clone);
 
-/* `network` is "fcn" or "transformer", and `weights` counts those that are trained. */
-BIOOPT_CHECKED bioopt_status bioopt_clone_shape(const bioopt_clone *clone, const char **network,
-                                                size_t *weights);
+/* `architecture` is "fcn" or "transformer", and `weights` counts those that are trained. */
+BIOOPT_CHECKED bioopt_status bioopt_clone_shape(const bioopt_clone *clone,
+                                                const char **architecture, size_t *weights);
 
 /* As bioopt_play_start(), with the clone as the player, whose name is "clone". The options are
  * those of bioopt_play_options_create(); `player` and `front` are refused. bioopt_play_result()

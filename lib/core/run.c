@@ -205,7 +205,8 @@ static bioopt_stop reason_to_stop(const bioopt_run *run)
     if (reason != BIOOPT_STOP_NONE && !run->report.checking) {
         return reason;
     }
-    if (!isnan(run->report.best) && run->search_seconds >= run->limits.time_limit) {
+    if (run->report.out_of_time ||
+        (!isnan(run->report.best) && run->search_seconds >= run->limits.time_limit)) {
         return BIOOPT_STOP_TIME_LIMIT;
     }
     return run_cancelled(run) ? BIOOPT_STOP_CANCELLED : BIOOPT_STOP_NONE;

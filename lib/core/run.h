@@ -19,8 +19,9 @@ typedef struct {
     bool converged; /* which is why it is complete */
     bool table_full;
     bool diverged;
-    bool resumed;  /* from a checkpoint */
-    bool checking; /* its answer, which only the clock or a cancellation cuts short */
+    bool out_of_time; /* for a job that minds the clock itself */
+    bool resumed;     /* from a checkpoint */
+    bool checking;    /* its answer, which only the clock or a cancellation cuts short */
 } run_report;
 
 typedef struct {

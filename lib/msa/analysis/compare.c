@@ -1,5 +1,7 @@
 /* The run that compares players. In a round the threads hold a batch of trials, and their results
  * are then added up in the puzzles' order, so that no sum depends on the threads. */
+#include "msa/analysis/compare.h"
+
 #include "core/parallel.h"
 #include "msa/analysis/trial.h"
 
@@ -96,7 +98,7 @@ static void add_recorded(compare_job *job, size_t group, const trial_result *res
             continue;
         }
         portfolio *own = &job->portfolios[author];
-        standing_add(&job->table.players[field->player_count + author], &result->recorded[i],
+        standing_add(&job->table.players[lineup_playing(field) + author], &result->recorded[i],
                      (solution_place){result->level, result->compared, own->count, !own->added});
         if (++own->added == own->count) {
             *own = (portfolio){0};
@@ -106,8 +108,9 @@ static void add_recorded(compare_job *job, size_t group, const trial_result *res
 
 static void add_trial(compare_job *job, const trial_result *result)
 {
-    for (size_t i = 0; i < job->field.player_count; i++) {
-        if (job->field.players[i] != PLAYER_SOURCE || result->has_source) {
+    const lineup *field = &job->field;
+    for (size_t i = 0; i < lineup_playing(field); i++) {
+        if (i >= field->player_count || field->players[i] != PLAYER_SOURCE || result->has_source) {
             standing_add(&job->table.players[i], &result->played[i],
                          (solution_place){result->level, result->compared, 1, true});
         }
@@ -148,7 +151,7 @@ static bioopt_status open_table(compare_job *job)
 {
     const lineup *field = &job->field;
     standings *table = &job->table;
-    *table = (standings){.player_count = field->player_count + field->recorded.count,
+    *table = (standings){.player_count = lineup_playing(field) + field->recorded.count,
                          .recorded_reference = field->recorded_reference,
                          .unplayed = field->groups.count,
                          .options = job->options};
@@ -159,6 +162,9 @@ static bioopt_status open_table(compare_job *job)
     standing *next = table->players;
     for (size_t i = 0; i < field->player_count; i++) {
         *next++ = (standing){.name = player_name(field->players[i])};
+    }
+    for (size_t i = 0; i < field->clone_names.count; i++) {
+        *next++ = (standing){.name = names_at(&field->clone_names, i)};
     }
     for (size_t i = 0; i < field->recorded.count; i++) {
         *next++ = (standing){.name = names_at(&field->recorded, i), .recorded = true};
@@ -181,24 +187,54 @@ static bioopt_status build_job(compare_job *job, const bioopt_options *options)
     return open_table(job);
 }
 
+static bioopt_status add_clones(lineup *field, const bioopt_clone *const *clones,
+                                const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        REQUIRE(clones[i] && names[i]);
+        TRY(lineup_add_clone(field, clones[i], names[i]));
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status bioopt_clone_compare_start(const bioopt_clone *const *clones,
+                                         const char *const *names, size_t count,
+                                         const bioopt_puzzles *puzzles,
+                                         const bioopt_options *options, bioopt_run **run)
+{
+    REQUIRE_OUT(run);
+    REQUIRE(puzzles && (count == 0 || (clones && names)));
+    compare_job *job = NULL;
+    TRY(ALLOC(job, 1));
+    job->list = records_retain(puzzles);
+    const bioopt_status status = add_clones(&job->field, clones, names, count);
+    return run_create(&compare_kind, job, status == BIOOPT_OK ? build_job(job, options) : status,
+                      NULL, run);
+}
+
 bioopt_status bioopt_compare_start(const bioopt_puzzles *puzzles, const bioopt_options *options,
                                    bioopt_run **run)
 {
     REQUIRE_OUT(run);
     REQUIRE(puzzles);
-    compare_job *job = NULL;
-    TRY(ALLOC(job, 1));
-    job->list = records_retain(puzzles);
-    return run_create(&compare_kind, job, build_job(job, options), NULL, run);
+    return bioopt_clone_compare_start(NULL, NULL, 0, puzzles, options, run);
+}
+
+bioopt_status compare_standings(const bioopt_run *run, const standings **table)
+{
+    const void *context = NULL;
+    TRY(run_job(run, &compare_kind, &context));
+    const compare_job *job = context;
+    *table = &job->table;
+    return BIOOPT_OK;
 }
 
 bioopt_status bioopt_compare_format(const bioopt_run *run, bioopt_format format,
                                     bioopt_buffer **text)
 {
     REQUIRE_OUT(text);
-    const void *context = NULL;
-    TRY(run_job(run, &compare_kind, &context));
-    const compare_job *job = context;
+    const standings *table = NULL;
+    TRY(compare_standings(run, &table));
     bioopt_buffer draft = {0};
-    return buffer_hand_over(&draft, standings_print(&job->table, format, &draft), text);
+    return buffer_hand_over(&draft, standings_print(table, format, &draft), text);
 }

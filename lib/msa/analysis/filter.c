@@ -4,7 +4,8 @@
  *
  * Players tend to spend every token, so the game offers a puzzle with several limits to trace its
  * front. Solutions are therefore pooled over the limits. */
-#include "core/options.h"
+#include "msa/analysis/filter.h"
+
 #include "msa/analysis/groups.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ static const option_spec filter_specs[] = {
      .help = "Keep a solution that is at least this far from its puzzle's worst one to the Pareto "
              "front. 1 keeps only the front."},
 };
-static const option_group filter_options = {filter_specs, LENGTH(filter_specs)};
+const option_group filter_options = {filter_specs, LENGTH(filter_specs)};
 static const option_group *const filter_groups[] = {&filter_options, NULL};
 
 bioopt_status bioopt_pareto_options_create(bioopt_options **options)

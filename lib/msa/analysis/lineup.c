@@ -75,13 +75,27 @@ static bioopt_status choose_reference(lineup *self, const char *name)
     return BIOOPT_OK;
 }
 
+bioopt_status lineup_add_clone(lineup *self, const bioopt_clone *clone, const char *name)
+{
+    if (self->clone_names.count == MOST_CLONES) {
+        return FAIL(BIOOPT_ERROR_INPUT, "at most %d models can be compared at once", MOST_CLONES);
+    }
+    if (names_find(&self->clone_names, name) != NAME_ABSENT) {
+        return FAIL(BIOOPT_ERROR_INPUT, "two models have the name '%.100s'", name);
+    }
+    size_t index = 0;
+    TRY(names_add(&self->clone_names, name, &index));
+    self->clones[index] = clone_retain(clone);
+    return BIOOPT_OK;
+}
+
 bioopt_status lineup_init(lineup *self, const bioopt_puzzles *list, const char *players,
                           const char *reference)
 {
     TRY(ALLOC(self->author, list->count));
     TRY(groups_find(list, TOKENS_APART, survey_record, self, &self->groups));
     TRY(choose_players(self, players));
-    if (self->player_count + self->recorded.count == 0) {
+    if (lineup_playing(self) + self->recorded.count == 0) {
         return FAIL(
             BIOOPT_ERROR_INPUT,
             "there is nothing to compare: no player is listed, and no record has a solution");
@@ -91,6 +105,10 @@ bioopt_status lineup_init(lineup *self, const bioopt_puzzles *list, const char *
 
 void lineup_clear(lineup *self)
 {
+    for (size_t i = 0; i < self->clone_names.count; i++) {
+        bioopt_clone_destroy(self->clones[i]);
+    }
+    names_clear(&self->clone_names);
     names_clear(&self->recorded);
     memory_free(self->author);
     groups_clear(&self->groups);

@@ -1,7 +1,6 @@
 #include "msa/analysis/standings.h"
 
 #include "core/text.h"
-#include "io/json.h"
 #include "io/output.h"
 
 #include <math.h>
@@ -88,11 +87,17 @@ void standing_add(standing *self, const figures *found, solution_place place)
     tally_add(&self->bands[BAND_ALL], found, place);
 }
 
-/* NaN if there is nothing to average. */
-static double mean_of(const band_tally *tally, size_t which)
+double tally_mean(const band_tally *tally, size_t which)
 {
     const size_t count = which < FIGURE_COSINE ? tally->puzzles : tally->compared;
     return count ? tally->sums.of[which] / (double)count : NAN;
+}
+
+void tally_put_json(const band_tally *tally, json_writer *json)
+{
+    for (size_t i = 0; i < FIGURES; i++) {
+        json_put_real(json, figure_names[i].key, tally_mean(tally, i));
+    }
 }
 
 static bool has_band(const standings *self, size_t level)
@@ -168,9 +173,7 @@ static bioopt_status print_json(const standings *self, bioopt_buffer *text)
         json_put_count(&json, "puzzles", row.tally->puzzles);
         json_put_count(&json, "solutions", row.tally->solutions);
         json_put_count(&json, "compared", row.tally->compared);
-        for (size_t i = 0; i < FIGURES; i++) {
-            json_put_real(&json, figure_names[i].key, mean_of(row.tally, i));
-        }
+        tally_put_json(row.tally, &json);
         json_close(&json);
     }
     json_close(&json);
@@ -191,7 +194,7 @@ static void print_tsv(const standings *self, bioopt_buffer *text)
                       band_names[row.level].key, row.tally->puzzles, row.tally->solutions,
                       row.tally->compared);
         for (size_t i = 0; i < FIGURES; i++) {
-            const double mean = mean_of(row.tally, i);
+            const double mean = tally_mean(row.tally, i);
             buffer_printf(text, isnan(mean) ? "\tNA" : "\t%.10g", mean);
         }
         buffer_printf(text, "\t%s\n", reference_name(self));
@@ -219,7 +222,7 @@ static void print_text_row(const table_row *row, size_t width, bioopt_buffer *te
     buffer_printf(text, "%-*s %7zu", (int)(width - MIN(used, width - 1)),
                   row->player->recorded ? "*" : "", row->tally->puzzles);
     for (size_t i = 0; i < FIGURES; i++) {
-        const double mean = mean_of(row->tally, i) * (figure_names[i].percentage ? 100 : 1);
+        const double mean = tally_mean(row->tally, i) * (figure_names[i].percentage ? 100 : 1);
         const int room = (int)strlen(figure_names[i].heading);
         if (isnan(mean)) {
             buffer_printf(text, " %*s", room, "-");
@@ -270,9 +273,10 @@ static void print_text(const standings *self, bioopt_buffer *text)
     for (size_t i = 0; i < self->player_count; i++) {
         width = MAX(width, strnlen(self->players[i].name, LONGEST_NAME) + 1);
     }
+    const size_t start = text->size;
     for (table_row row = {0}; next_row(self, &row);) {
         if (row.opens_band) {
-            buffer_puts(text, text->size > 0 ? "\n" : "");
+            buffer_puts(text, text->size > start ? "\n" : "");
             print_headings(row.level, width, text);
         }
         print_text_row(&row, width, text);

@@ -1,7 +1,7 @@
 /* The comparison table: for each player and band of difficulty, means over the puzzles. */
 #pragma once
 
-#include "core/options.h"
+#include "io/json.h"
 #include "msa/analysis/measures.h"
 
 /* Columns are counted by their gaps: 0, 1, 2, and 3 or more. */
@@ -41,6 +41,12 @@ typedef struct {
     size_t solutions;
     figures sums; /* over the puzzles, of the mean of each one's solutions */
 } band_tally;
+
+/* NaN if there is nothing to average. */
+double tally_mean(const band_tally *tally, size_t which);
+
+/* Adds the mean of each figure to the open object. */
+void tally_put_json(const band_tally *tally, json_writer *json);
 
 typedef struct {
     const char *name;

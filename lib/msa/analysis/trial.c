@@ -98,6 +98,17 @@ static void measure_all(const trial *self, trial_result *result)
     }
 }
 
+static bioopt_status measure_clones(const trial *self, figures *played)
+{
+    const lineup *field = self->rules->field;
+    for (size_t i = 0; i < field->clone_names.count; i++) {
+        row_set board[MOST_COLUMNS];
+        TRY(clone_play(field->clones[i], &self->record.game, &self->scratch->cloning, board));
+        played[i] = measure(self, board);
+    }
+    return BIOOPT_OK;
+}
+
 bioopt_status trial_hold(const trial_rules *rules, size_t group, trial_scratch *scratch,
                          trial_result *result)
 {
@@ -117,12 +128,13 @@ bioopt_status trial_hold(const trial_rules *rules, size_t group, trial_scratch *
     result->compared = self.reference != NULL;
     result->has_source = self.record.has_source;
     measure_all(&self, result);
-    return BIOOPT_OK;
+    return measure_clones(&self, result->played + rules->field->player_count);
 }
 
 void trial_scratch_clear(trial_scratch *scratch)
 {
     memory_free(scratch->solver);
+    clone_scratch_clear(&scratch->cloning);
     consensus_clear(&scratch->agreed);
     memory_free(scratch->boards);
     memory_free(scratch->reference);

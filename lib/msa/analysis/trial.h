@@ -7,6 +7,7 @@
 /* One thread's memory. A zeroed one is ready. */
 typedef struct {
     solver *solver;
+    clone_scratch cloning;
     consensus agreed;
     row_set *boards; /* the recorded solutions, each of column_count sets */
     size_t board_capacity;
@@ -28,8 +29,8 @@ typedef struct {
     bool proven;
     bool compared; /* with a reference */
     bool has_source;
-    figures played[PLAYERS]; /* in the lineup's order */
-    figures *recorded;       /* the caller's room for each record of the group */
+    figures played[PLAYERS + MOST_CLONES]; /* in the lineup's order */
+    figures *recorded;                     /* the caller's room for each record of the group */
 } trial_result;
 
 CHECKED bioopt_status trial_hold(const trial_rules *rules, size_t group, trial_scratch *scratch,

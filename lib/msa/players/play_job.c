@@ -2,6 +2,7 @@
  * puzzle whenever it is free and keeps its own list of those it has played. A search that outlasts
  * a round stays in its lane, and goes on in the next. */
 #include "core/parallel.h"
+#include "msa/players/clone.h"
 #include "msa/players/play_options.h"
 #include "msa/records.h"
 
@@ -12,6 +13,7 @@ static const double round_seconds = 0.05;
 
 typedef struct {
     solver *scratch;
+    clone_scratch cloning;
     bioopt_puzzles *played;
     bool busy; /* with `record`, whose solution is the best so far */
     size_t index;
@@ -28,6 +30,7 @@ typedef struct {
 typedef struct {
     bioopt_puzzles *puzzles;
     play_settings settings;
+    bioopt_clone *clone; /* plays in place of the settings' player, unless it is NULL */
     lane *lanes;
     size_t lane_count;
     place *places; /* of each puzzle that is taken */
@@ -40,10 +43,12 @@ static void destroy_job(void *context)
     play_job *job = context;
     for (size_t i = 0; job->lanes && i < job->lane_count; i++) {
         memory_free(job->lanes[i].scratch);
+        clone_scratch_clear(&job->lanes[i].cloning);
         bioopt_puzzles_destroy(job->lanes[i].played);
     }
     memory_free(job->lanes);
     memory_free(job->places);
+    bioopt_clone_destroy(job->clone);
     bioopt_puzzles_destroy(job->puzzles);
     memory_free(job);
 }
@@ -102,6 +107,13 @@ static void play(const play_job *job, lane *own)
     record->solution = solution;
 }
 
+static bioopt_status play_clone(const play_job *job, lane *own)
+{
+    puzzle_record *record = &own->record;
+    record->solution = (puzzle_solution){.present = true, .player = CLONE_NAME};
+    return clone_play(job->clone, &record->game, &own->cloning, record->solution.board);
+}
+
 /* False if no puzzle is left. */
 static bool take_puzzle(play_job *job, lane *own)
 {
@@ -122,7 +134,9 @@ static bioopt_status work_lane(void *context, size_t index, size_t worker)
     lane *own = &job->lanes[index];
     double now = run_clock();
     while (own->busy || take_puzzle(job, own)) {
-        if (job->settings.player == PLAYER_EXACT) {
+        if (job->clone) {
+            TRY(play_clone(job, own));
+        } else if (job->settings.player == PLAYER_EXACT) {
             search(job, own, now);
         } else {
             play(job, own);
@@ -172,6 +186,10 @@ static bioopt_status check_sources(const bioopt_puzzles *puzzles, puzzle_record 
 static bioopt_status build_job(play_job *job, const bioopt_options *options)
 {
     TRY(play_settings_read(options, &job->settings));
+    if (job->clone && options && (options_given(options, "player") || job->settings.front)) {
+        return FAIL(BIOOPT_ERROR_OPTION, "%s cannot go with a model, which is itself the player",
+                    job->settings.front ? "front" : "player");
+    }
     job->lane_count = MAX(MIN(job->settings.threads, job->puzzles->count), 1);
     TRY(ALLOC(job->lanes, job->lane_count));
     if (job->settings.player == PLAYER_SOURCE) {
@@ -184,15 +202,30 @@ static bioopt_status build_job(play_job *job, const bioopt_options *options)
     return ALLOC(job->places, job->puzzles->count);
 }
 
+static bioopt_status start_playing(const bioopt_clone *clone, const bioopt_puzzles *puzzles,
+                                   const bioopt_options *options, bioopt_run **run)
+{
+    play_job *job = NULL;
+    TRY(ALLOC(job, 1));
+    job->puzzles = records_retain(puzzles);
+    job->clone = clone ? clone_retain(clone) : NULL;
+    return run_create(&play_kind, job, build_job(job, options), NULL, run);
+}
+
 bioopt_status bioopt_play_start(const bioopt_puzzles *puzzles, const bioopt_options *options,
                                 bioopt_run **run)
 {
     REQUIRE_OUT(run);
     REQUIRE(puzzles);
-    play_job *job = NULL;
-    TRY(ALLOC(job, 1));
-    job->puzzles = records_retain(puzzles);
-    return run_create(&play_kind, job, build_job(job, options), NULL, run);
+    return start_playing(NULL, puzzles, options, run);
+}
+
+bioopt_status bioopt_clone_play_start(const bioopt_clone *clone, const bioopt_puzzles *puzzles,
+                                      const bioopt_options *options, bioopt_run **run)
+{
+    REQUIRE_OUT(run);
+    REQUIRE(clone && puzzles);
+    return start_playing(clone, puzzles, options, run);
 }
 
 /* Puzzles are taken in order, so those with a solution come first. */
