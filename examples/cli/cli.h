@@ -246,6 +246,9 @@ extern const problem assembly_problem, hp_problem, puzzle_problem;
 bioopt_status instance_check(const invocation *call, const problem *kind);
 bioopt_status instance_open(const invocation *call, const problem *kind, bioopt_env **env);
 
+/* The generator that --generate describes. */
+bioopt_status instance_generator(const invocation *call, const problem *kind, bioopt_env **env);
+
 /* Prints a table of the standard instances. */
 bioopt_status instance_list(const invocation *call, const problem *kind);
 

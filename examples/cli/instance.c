@@ -93,14 +93,19 @@ const problem puzzle_problem = {
     .standard_name = bioopt_puzzle_standard_name,
 };
 
-static bioopt_status generate(const invocation *call, const problem *kind, bioopt_env **env)
+bioopt_status instance_generator(const invocation *call, const problem *kind, bioopt_env **env)
 {
     uint64_t sizes[MOST_SIZES] = {0};
+    TRY(flag_numbers(call, kind->sizes_flag, sizes, kind->size_count));
+    return kind->generator(call, sizes, env);
+}
+
+static bioopt_status generate(const invocation *call, const problem *kind, bioopt_env **env)
+{
     uint64_t seed = 1;
     bioopt_env *generator = NULL;
-    TRY(flag_numbers(call, kind->sizes_flag, sizes, kind->size_count));
     TRY(flag_numbers(call, &instance_seed_flag, &seed, 1));
-    TRY(kind->generator(call, sizes, &generator));
+    TRY(instance_generator(call, kind, &generator));
     const bioopt_status status = bioopt_env_draw(generator, seed, env);
     bioopt_env_destroy(generator);
     return status;

@@ -2,9 +2,12 @@
 #include "cli.h"
 
 static const flag load_flag = {"load-policy", "FILE", .input = true,
-                               .help = "Go on from a policy that was saved for this instance."};
+                               .help =
+                                   "Go on from a saved policy. With --episodes 1, only play it."};
 static const flag save_flag = {"save-policy", "FILE", .help = "Save the learner's final policy."};
 static const flag curve_flag = {"curve", "FILE", .help = "Save the learning curve, as TSV."};
+static const flag many_flag = {
+    "many", .help = "With --generate and dqn, play a new instance in every episode."};
 
 typedef struct {
     bioopt_env *env;
@@ -47,11 +50,26 @@ static bioopt_status format_lesson(const void *lesson, bioopt_format format, bio
     return bioopt_lesson_format(lesson, format, text);
 }
 
+static bioopt_status open_environment(const invocation *call, const problem *kind, bioopt_env **env)
+{
+    if (!flag_value(call, &many_flag)) {
+        return instance_open(call, kind, env);
+    }
+    if (flag_value(call, &instance_seed_flag)) {
+        return WRONG_USAGE("--many draws its instances by --seed, not --instance-seed");
+    }
+    TRY(instance_check(call, kind));
+    if (operand(call, 0) || flag_value(call, &instance_flag)) {
+        return WRONG_USAGE("--many goes with --generate");
+    }
+    return instance_generator(call, kind, env);
+}
+
 static bioopt_status learn(const invocation *call, const problem *kind, learning *job)
 {
     TRY(check_outputs(call,
                       (const flag *const[]){&save_flag, &curve_flag, &text_output_flag, NULL}));
-    TRY(instance_open(call, kind, &job->env));
+    TRY(open_environment(call, kind, &job->env));
     if (flag_value(call, &load_flag)) {
         TRY(bioopt_policy_read(flag_value(call, &load_flag), &job->policy));
     }
@@ -102,7 +120,7 @@ static bioopt_status run_puzzle(invocation *call)
     (const flag *const[])                                                                          \
     {                                                                                              \
         &text_output_flag, &curve_flag, &save_flag, &load_flag, &instance_flag, &list_flag,        \
-            __VA_ARGS__, &instance_seed_flag, NULL                                                 \
+            __VA_ARGS__, &instance_seed_flag, &many_flag, NULL                                     \
     }
 
 static const char remark[] =

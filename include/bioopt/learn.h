@@ -11,14 +11,15 @@
 extern "C" {
 #endif
 
-/* What a learner knows at the end: a value for each action in each state, or for each action code.
- * It never changes, and fits only the instance and rules that it was learnt on. */
+/* What a learner knows at the end: a value for each action in each state, or for each action code,
+ * which fits only the instance and rules that it was learnt on; or a network, which fits any
+ * instance that looks the same size to it, under the same rules. It never changes. */
 typedef struct bioopt_policy bioopt_policy;
 
 BIOOPT_CHECKED bioopt_status bioopt_learn_options_create(bioopt_options **options);
 
 /* Makes a run that plays `env`. It starts from `policy`, unless that is NULL. To go on after it has
- * stopped, call bioopt_run_extend(). */
+ * stopped, call bioopt_run_extend(). Only the learner dqn can play a generator. */
 BIOOPT_CHECKED bioopt_status bioopt_learn_start(const bioopt_env *env, const bioopt_policy *policy,
                                                 const bioopt_options *options, bioopt_run **run);
 
@@ -68,8 +69,7 @@ BIOOPT_CHECKED bioopt_status bioopt_policy_encode(const bioopt_policy *policy,
 BIOOPT_API void bioopt_policy_destroy(bioopt_policy *policy);
 
 /* The policy's best legal action. Where it has learnt nothing, that is the first or, if its learner
- * used hints, the one with the best hint.
- */
+ * used hints, the one with the best hint. A network has a value for every action. */
 BIOOPT_CHECKED bioopt_status bioopt_policy_act(const bioopt_policy *policy,
                                                const bioopt_episode *episode, int32_t *action);
 

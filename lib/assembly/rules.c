@@ -160,8 +160,10 @@ static bioopt_status outcome(const void *problem, const void *block, env_outcome
     return BIOOPT_OK;
 }
 
-static void observe_features(const assembly *self, const assembly_state *state, float *observation)
+static bioopt_status observe_features(const void *problem, const void *block, float *observation)
 {
+    const assembly *self = problem;
+    const assembly_state *state = block;
     const size_t count = self->reads.count;
     const float longest = (float)self->reads.longest;
     const uint16_t *overlaps = self->overlaps + state->last * count;
@@ -178,6 +180,7 @@ static void observe_features(const assembly *self, const assembly_state *state, 
     for (size_t read = 0; read < count; read++) {
         observation[FEATURE_OVERLAP * count + read] = (float)overlaps[read] / longest;
     }
+    return BIOOPT_OK;
 }
 
 static bioopt_status observe(const void *problem, const void *block, float *observation)
@@ -185,8 +188,7 @@ static bioopt_status observe(const void *problem, const void *block, float *obse
     const assembly *self = problem;
     const assembly_state *state = block;
     if (self->rules.observation == OBSERVE_FEATURES) {
-        observe_features(self, state, observation);
-        return BIOOPT_OK;
+        return observe_features(self, state, observation);
     }
     for (size_t i = 0; i < self->reads.count; i++) {
         observation[i] = i < state->steps ? (float)state->lists[i] : -1;
@@ -204,6 +206,7 @@ const env_kind assembly_kind = {
     .key = key,
     .outcome = outcome,
     .observe = observe,
+    .perceive = observe_features,
     .render = assembly_render,
     .report = assembly_report,
 };
@@ -229,12 +232,18 @@ static const learner_suggestion suggestions[] = {
     {"hybrid", {"states", "compact", "exact"}},
     {"hybrid", {"gamma", "0", "0.9"}},
     {"hybrid", {"steps", "1e7", NULL}},
+    {"dqn", {"steps", "2e5", NULL}},
     {0},
 };
 
+static uint64_t rules_fingerprint(const assembly *self)
+{
+    return name_hash("assembly") + 2 * (uint64_t)self->rules.reward + self->rules.repeats;
+}
+
 static uint64_t fingerprint(const assembly *self)
 {
-    uint64_t sum = name_hash("assembly") + 2 * (uint64_t)self->rules.reward + self->rules.repeats;
+    uint64_t sum = rules_fingerprint(self);
     for (size_t read = 0; read < self->reads.count; read++) {
         sum = mix_bits(sum) + name_hash(sequences_at(&self->reads, read));
     }
@@ -261,7 +270,9 @@ env_spec assembly_spec(const assembly *self)
         .observation_shape = {features ? FEATURES : count, features ? count : 0},
         .observation_low = features ? 0 : -1,
         .observation_high = features ? 1 : (double)count,
+        .perception_size = FEATURES * count,
         .fingerprint = fingerprint(self),
+        .rules_fingerprint = rules_fingerprint(self),
         .suggestions = {suggestions},
     };
 }

@@ -231,6 +231,7 @@ static env_spec spec_of(const bioopt_builder *self)
                         declared->deterministic ? NULL : for_chance},
     };
     memcpy(spec.observation_shape, self->shape, sizeof self->shape);
+    spec.rules_fingerprint = spec.fingerprint;
     return spec;
 }
 

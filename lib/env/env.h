@@ -50,6 +50,8 @@ typedef struct {
     bioopt_status (*key)(const void *problem, const void *state, uint64_t *key);
     bioopt_status (*outcome)(const void *problem, const void *state, env_outcome *outcome);
     bioopt_status (*observe)(const void *problem, const void *state, float *observation);
+    /* Optional: `perception_size` numbers that suit a network better than the observation does. */
+    bioopt_status (*perceive)(const void *problem, const void *state, float *perception);
     bioopt_status (*render)(const void *problem, const void *state, bioopt_buffer *text);
     /* Optional: adds the solution to an open JSON object, which already has the objective. */
     bioopt_status (*report)(const void *problem, const void *state, struct json_writer *json);
@@ -78,8 +80,10 @@ typedef struct {
     size_t observation_shape[BIOOPT_MAX_RANK];
     double observation_low;
     double observation_high;
+    size_t perception_size;
     double bound;         /* that no solution beats, or NaN. A learner that meets it stops. */
     uint64_t fingerprint; /* of the instance and its rules, so that a policy is not misapplied */
+    uint64_t rules_fingerprint; /* of what gives perceptions, actions and rewards their meaning */
     /* Static lists, each ended by {0}, or NULL. A later suggestion overrides an earlier one. */
     const learner_suggestion *suggestions[SUGGESTION_LISTS];
 } env_spec;
@@ -119,6 +123,19 @@ CHECKED bioopt_status env_problem(const bioopt_env *env, const env_kind *kind, c
                                   const void **problem);
 
 size_t env_observation_size(const bioopt_env *env);
+
+/* What a network is shown: the environment's perception or, for want of one, its observation. */
+static inline size_t env_perception_size(const bioopt_env *env)
+{
+    return env->spec.perception_size > 0 ? env->spec.perception_size : env_observation_size(env);
+}
+
+static inline CHECKED bioopt_status env_perceive(const bioopt_env *env, const void *state,
+                                                 float *perception)
+{
+    return (env->kind->perceive ? env->kind->perceive : env->kind->observe)(env->problem, state,
+                                                                            perception);
+}
 
 static inline bool env_has(const bioopt_env *env, uint32_t traits)
 {

@@ -1,7 +1,7 @@
 bioopt_sources(
   bound.c chain.c chain_list.c chain_list_read.c contacts.c contacts_file.c environment.c fold_job.c
   fold_many.c folding.c folding_report.c hints.c instance.c lattice.c pdb.c picture.c playback.c
-  pockets.c sequence.c standard.c steering.c symmetry.c tails.c)
+  pockets.c surroundings.c sequence.c standard.c steering.c symmetry.c tails.c)
 bioopt_sources(
   exact/board.c exact/exact.c exact/plan.c exact/search.c)
 bioopt_sources(

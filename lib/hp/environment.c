@@ -172,6 +172,9 @@ static bioopt_status observe(const void *problem, const void *bytes, float *obse
 {
     const hp_problem *self = problem;
     const hp_state *state = bytes;
+    if (self->rules.observation == OBSERVE_SURROUNDINGS) {
+        return hp_perceive(problem, bytes, observation);
+    }
     const size_t width = hp_row_width(self);
     const float *blank = self->blank_rows;
     const four_floats shift = {0, 1, -COORDINATE_BIAS, -COORDINATE_BIAS};
@@ -214,6 +217,7 @@ const env_kind hp_kind = {
     .key = key,
     .outcome = outcome,
     .observe = observe,
+    .perceive = hp_perceive,
     .render = hp_render,
     .report = hp_report,
 };

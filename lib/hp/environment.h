@@ -15,6 +15,7 @@ typedef enum { SPACE_FULL, SPACE_PARTIAL } hp_state_space;
 typedef enum { ACTIONS_RELATIVE, ACTIONS_ABSOLUTE } hp_actions;
 typedef enum { SYMMETRY_REMOVE, SYMMETRY_KEEP } hp_symmetry;
 typedef enum { REWARD_DENSE, REWARD_TERMINAL } hp_reward;
+typedef enum { OBSERVE_CHAIN, OBSERVE_SURROUNDINGS } hp_observation;
 
 typedef struct {
     lattice_id lattice;
@@ -23,6 +24,7 @@ typedef struct {
     hp_actions actions;
     hp_symmetry symmetry;
     hp_reward reward;
+    hp_observation observation;
     double trap_penalty;
     double overlap_penalty;
     const char *energies; /* these two are borrowed, and so only good while the chain is read */
@@ -50,7 +52,13 @@ static inline float tally_spoilt(tally sum)
     return (float)(int32_t)((sum - (tally)tally_gain(sum)) >> SPOILT_SHIFT) / SPOILT_UNIT;
 }
 
-enum { LISTED_ACTIONS = 6 };
+enum { LISTED_ACTIONS = 6, MOST_NEAR_SITES = 62 };
+
+/* A site near the head: one step on from the head, which is 0, or from an earlier such site. */
+typedef struct {
+    uint8_t from;
+    uint8_t step;
+} near_site;
 
 typedef struct {
     /* What the rules decide, which the chains of a generator have in common. */
@@ -59,6 +67,8 @@ typedef struct {
     contact_table contacts;
     steering steer;
     uint8_t listed[1 << LISTED_ACTIONS][LISTED_ACTIONS + 2]; /* of a set: its size, then each */
+    near_site near[MOST_NEAR_SITES];
+    size_t near_count;
 
     size_t length;
     char *sequence;
@@ -72,7 +82,8 @@ typedef struct {
     size_t cells_at; /* in a state, in bytes */
 
     /* For hints. */
-    bool *in_core;    /* of each residue, from 1: whether it is an H, or attracts as strongly */
+    bool *in_core; /* of each residue, from 1: whether it is an H, or attracts as strongly */
+    size_t core_count;
     float core_size;  /* about the square of the side of a block of those */
     float per_gain;   /* 1 over the greatest gain of one contact */
     float axes_slant; /* twice the cosine between the x and y axes */
@@ -157,6 +168,10 @@ void hp_extend_core(const hp_problem *self, hp_state *state, size_t number);
  * rest of the chain. Bits of actions that are not vacant mean nothing. */
 unsigned hp_doomed_actions(const hp_problem *self, const hp_state *state);
 
+/* Lists the near sites, once the problem has its steering. */
+void hp_survey(hp_problem *self);
+size_t hp_surroundings_size(const hp_problem *self);
+
 /* For making many environments under the same rules. The first copies the options, even if it then
  * fails, and fills in the part of a zeroed problem that needs no chain. */
 CHECKED bioopt_status hp_settle_rules(const bioopt_options *given, bioopt_options **settled,
@@ -172,5 +187,6 @@ CHECKED bioopt_status hp_play_fold(const bioopt_env *env, const uint8_t *directi
 CHECKED bioopt_status hp_describe(const void *problem, const void *bytes, const int32_t *actions,
                                   size_t count, uint32_t *codes, float *hints);
 void hp_vary_hints(const void *problem, void *bytes, uint64_t seed);
+CHECKED bioopt_status hp_perceive(const void *problem, const void *bytes, float *seen);
 CHECKED bioopt_status hp_render(const void *problem, const void *bytes, bioopt_buffer *text);
 CHECKED bioopt_status hp_report(const void *problem, const void *bytes, struct json_writer *json);

@@ -46,13 +46,12 @@ bioopt_status hp_weigh_contacts(hp_problem *self)
     for (size_t kind = 0; kind < self->contacts.kinds; kind++) {
         fill_view(self, kind, attractions, strongest);
     }
-    size_t core_count = 0;
     for (size_t i = 0; i < self->length; i++) {
         const size_t kind = self->chain.kinds[i];
         self->in_core[i + 1] = -2 * self->contacts.energies[kind][kind] >= strongest;
-        core_count += self->in_core[i + 1];
+        self->core_count += self->in_core[i + 1];
     }
-    const size_t side = lattice_block_side(self->grid, core_count);
+    const size_t side = lattice_block_side(self->grid, self->core_count);
     self->core_size = (float)(side * (side + 1));
     self->per_gain = 1 / (float)strongest;
     self->axes_slant = 2 * (float)self->grid->axes[1][0];

@@ -10,6 +10,7 @@
 
 #include <bioopt/hp.h>
 
+#include <math.h>
 #include <string.h>
 
 #define AT(field) offsetof(hp_rules, field)
@@ -38,17 +39,27 @@ static const option_spec rule_specs[] = {
              "energies are positive."},
     {"overlap_penalty", OPTION_REAL, AT(overlap_penalty), "10", "0..1e6",
      .help = "What a move to an occupied site costs under the flexible criterion."},
+    {"observation", OPTION_CHOICE, AT(observation), "chain", "chain|surroundings",
+     .help = "Observe every residue's kind and place, or what lies round the last one. The learner "
+             "dqn always sees the second."},
 };
 static const option_group rule_options = {rule_specs, LENGTH(rule_specs)};
 static const option_group *const groups[] = {&rule_options, &preset_options, NULL};
 
 static const learner_suggestion suggestions[] = {
-    {NULL, {"learner", "beam", "qlearning"}},  {"beam", {"width", "2048", NULL}},
-    {"beam", {"steps", "5e6", NULL}},          {"nrpa", {"hint_weight", "3", NULL}},
-    {"qlearning", {"alpha", NULL, "0.01"}},    {"qlearning", {"epsilon", "0.2", "0.5"}},
-    {"qlearning", {"hint_weight", "2", NULL}}, {"pruning", {"hint_weight", "2", NULL}},
-    {"qlearning", {"gamma", NULL, "0.9"}},     {"qlearning", {"episodes", NULL, "5e6"}},
-    {"qlearning", {"steps", NULL, "1e15"}},    {0},
+    {NULL, {"learner", "beam", "qlearning"}},
+    {"beam", {"width", "2048", NULL}},
+    {"beam", {"steps", "5e6", NULL}},
+    {"nrpa", {"hint_weight", "3", NULL}},
+    {"qlearning", {"alpha", NULL, "0.01"}},
+    {"qlearning", {"epsilon", "0.2", "0.5"}},
+    {"qlearning", {"hint_weight", "2", NULL}},
+    {"pruning", {"hint_weight", "2", NULL}},
+    {"qlearning", {"gamma", NULL, "0.9"}},
+    {"qlearning", {"episodes", NULL, "5e6"}},
+    {"qlearning", {"steps", NULL, "1e15"}},
+    {"dqn", {"gamma", "1", NULL}},
+    {0},
 };
 
 static const learner_suggestion for_partial_states[] = {
@@ -102,6 +113,7 @@ static bioopt_status read_rules(hp_problem *self, const bioopt_options *options)
     steering_init(&self->steer, self->grid, self->rules.actions == ACTIONS_RELATIVE,
                   self->rules.symmetry == SYMMETRY_KEEP);
     list_masks(self);
+    hp_survey(self);
     return BIOOPT_OK;
 }
 
@@ -144,14 +156,14 @@ static bioopt_status add_chain(hp_problem *self, const char *chain)
     return hp_weigh_contacts(self);
 }
 
-static uint64_t fingerprint_of(const hp_problem *self)
+static uint64_t fingerprint_of(const hp_problem *self, const char *sequence)
 {
     const hp_rules *rules = &self->rules;
     char text[128];
     text_format(text, sizeof text, "hp %u %u %u %u %u %u %a %a", rules->lattice, rules->criterion,
                 rules->state_space, rules->actions, rules->symmetry, rules->reward,
                 rules->trap_penalty, rules->overlap_penalty);
-    uint64_t hash = rng_split(name_hash(text), name_hash(self->sequence));
+    uint64_t hash = rng_split(name_hash(text), name_hash(sequence));
     const contact_table *table = &self->contacts;
     if (!table->is_hp) {
         hash = rng_split(rng_split(hash, name_hash(table->letters)), (uint64_t)table->scale);
@@ -168,7 +180,7 @@ static env_spec spec_of(const hp_problem *self)
     const size_t given = self->rules.actions == ACTIONS_RELATIVE ? 2 : 1;
     const bool partial = self->rules.state_space == SPACE_PARTIAL;
     const size_t situations = partial ? 1 + self->grid->neighbours * (length - 1) : length;
-    return (env_spec){
+    env_spec spec = {
         .name = "hp",
         .objective = "energy",
         .traits = BIOOPT_ENV_DETERMINISTIC | BIOOPT_ENV_CLONEABLE | BIOOPT_ENV_KEYED |
@@ -182,9 +194,18 @@ static env_spec spec_of(const hp_problem *self)
         .observation_low = -(double)length,
         .observation_high = (double)MAX(length, self->contacts.kinds - 1),
         .bound = (double)chain_bound(&self->chain) / self->contacts.scale,
-        .fingerprint = fingerprint_of(self),
+        .perception_size = hp_surroundings_size(self),
+        .fingerprint = fingerprint_of(self, self->sequence),
+        .rules_fingerprint = fingerprint_of(self, ""),
         .suggestions = {suggestions, partial ? for_partial_states : NULL},
     };
+    if (self->rules.observation == OBSERVE_SURROUNDINGS) {
+        spec.observation_rank = 1;
+        spec.observation_shape[0] = spec.perception_size;
+        spec.observation_low = -INFINITY;
+        spec.observation_high = INFINITY;
+    }
+    return spec;
 }
 
 /* `ruled` has no chain yet, `chain` is plain letters of its table, and `options` are settled. */

@@ -118,8 +118,9 @@ static bioopt_status advance(void *context, learning *study)
 const learner_kind hybrid_learner = {
     .name = "hybrid",
     .needs = BIOOPT_ENV_DETERMINISTIC,
-    .groups = (const option_group *const[]){&hybrid_options, &ga_options, &q_options,
-                                            &exploration_options, &hint_options, NULL},
+    .groups =
+        (const option_group *const[]){&hybrid_options, &ga_options, &q_options, &discount_options,
+                                      &exploration_options, &hint_options, NULL},
     .size = sizeof(hybrid),
     .init = init,
     .advance = advance,

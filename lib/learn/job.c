@@ -15,13 +15,13 @@ static const double round_seconds = 0.005;
 
 /* In the order of the option's range. */
 static const learner_kind *const learners[] = {
-    &random_learner, &greedy_learner, &qlearning_learner, &pruning_learner,
-    &ga_learner,     &hybrid_learner, &nrpa_learner,      &beam_learner,
+    &random_learner, &greedy_learner, &qlearning_learner, &pruning_learner, &ga_learner,
+    &hybrid_learner, &nrpa_learner,   &beam_learner,      &dqn_learner,
 };
 
 static const option_spec main_specs[] = {
     {"learner", OPTION_CHOICE, offsetof(learn_config, learner), NULL,
-     "random|greedy|qlearning|pruning|ga|hybrid|nrpa|beam",
+     "random|greedy|qlearning|pruning|ga|hybrid|nrpa|beam|dqn",
      .help = "Unless set, the one that the environment suggests, or that suits a loaded policy."},
     {"episodes", OPTION_INT, offsetof(learn_config, episodes), NULL, "1..",
      .help = "Stop after this many episodes."},
@@ -38,19 +38,9 @@ static const option_group main_options = {main_specs, LENGTH(main_specs)};
 /* Every learner has the first few. */
 enum { COMMON_GROUPS = 5 };
 static const option_group *const groups[] = {
-    &main_options,
-    &preset_options,
-    &search_options,
-    &thread_options,
-    &memory_options,
-    &hint_options,
-    &exploration_options,
-    &q_options,
-    &ga_options,
-    &hybrid_options,
-    &nrpa_options,
-    &beam_options,
-    NULL,
+    &main_options,   &preset_options,      &search_options, &thread_options,   &memory_options,
+    &hint_options,   &exploration_options, &q_options,      &discount_options, &ga_options,
+    &hybrid_options, &nrpa_options,        &beam_options,   &dqn_options,      NULL,
 };
 
 bioopt_status bioopt_learn_options_create(bioopt_options **options)
@@ -91,10 +81,11 @@ static void update_report(const learn_job *job, run_report *report)
     report->work[WORK_EPISODES] = study->episodes;
     report->work[WORK_STEPS] = study->steps;
     report->table_full = study->table_full;
+    report->diverged = study->diverged;
     if (study->episodes > 0) {
         /* An incomplete episode is an answer, but must not meet a target. */
         report->best = best.complete ? best.objective : env_gain(study->env, -INFINITY);
-        report->complete = study->exhausted || study->best.steps == 0 ||
+        report->complete = study->exhausted || (study->best.steps == 0 && !study->env->generator) ||
                            (job->config.stop_at_bound && learn_job_has_proof(job));
     }
 }
@@ -102,8 +93,8 @@ static void update_report(const learn_job *job, run_report *report)
 static bool must_stop(const learn_job *job, const bioopt_run *run, run_report *report)
 {
     update_report(job, report);
-    return report->complete || report->table_full || run_limit_reached(run, report) ||
-           run_cancelled(run);
+    return report->complete || report->table_full || report->diverged ||
+           run_limit_reached(run, report) || run_cancelled(run);
 }
 
 /* A round's length changes nothing that is learnt, and a user's environment may be slow. So each
@@ -118,6 +109,9 @@ static bioopt_status do_round(void *context, const bioopt_run *run, run_report *
     for (size_t calls = 0; job->study.steps + calls <= end && !must_stop(job, run, report);
          calls++) {
         TRY(job->learner->advance(job->self, &job->study));
+        if (job->study.diverged) {
+            TRY(run_note(run, "%s", bioopt_last_error()));
+        }
     }
     update_report(job, report);
     const bool brief = run_clock() - start < round_seconds;
@@ -153,7 +147,8 @@ static void follow_policy(const learning *study)
 {
     const bioopt_policy *policy = study->first_policy;
     if (policy) {
-        const char *learner = policy->form == POLICY_CODE_WEIGHTS ? "nrpa" : "qlearning";
+        static const char *const keepers[POLICY_FORMS] = {"qlearning", "qlearning", "nrpa", "dqn"};
+        const char *learner = keepers[policy->form];
         const char *states = policy->form == POLICY_CODE_VALUES ? "compact" : "exact";
         options_suggest(study->options, (option_suggestion){"learner", learner, learner});
         options_suggest(study->options, (option_suggestion){"states", states, states});
@@ -212,10 +207,11 @@ static bioopt_status check_traits(const learn_job *job)
 {
     const bioopt_env *env = job->study.env;
     const uint32_t lacking = job->learner->needs & ~env->spec.traits;
-    if (env->generator) {
-        return FAIL(BIOOPT_ERROR_ARGUMENT,
-                    "the learner %s plays one instance: draw one from the generator first",
-                    job->learner->name);
+    if (env->generator && !job->learner->generalises) {
+        return FAIL(
+            BIOOPT_ERROR_ARGUMENT,
+            "the learner %s plays one instance: draw one from the generator first, or use dqn",
+            job->learner->name);
     }
     if (lacking) {
         return FAIL(
@@ -301,9 +297,10 @@ bioopt_status bioopt_learn_policy(const bioopt_run *run, bioopt_policy **policy)
     TRY(run_job(run, &learn_kind, &context));
     const learn_job *job = context;
     if (!job->study.policy) {
-        return FAIL(BIOOPT_ERROR_STATE,
-                    "the learner %s keeps no policy, as qlearning, pruning, hybrid and nrpa do",
-                    job->learner->name);
+        return FAIL(
+            BIOOPT_ERROR_STATE,
+            "the learner %s keeps no policy, as qlearning, pruning, hybrid, nrpa and dqn do",
+            job->learner->name);
     }
     const bioopt_status status = policy_copy(job->study.policy, policy);
     if (status != BIOOPT_OK) {

@@ -15,6 +15,11 @@ static const option_spec memory_specs[] = {
 };
 const option_group memory_options = {memory_specs, LENGTH(memory_specs)};
 
+static const option_spec discount_specs[] = {
+    {"gamma", OPTION_REAL, 0, "1", "0..1", .paper = "0.9", .help = "The discount."},
+};
+const option_group discount_options = {discount_specs, LENGTH(discount_specs)};
+
 bioopt_status learning_finish_at_random(learning *study)
 {
     bioopt_episode *episode = &study->episode;
@@ -42,7 +47,7 @@ void learning_record(learning *study, const bioopt_episode *episode)
 bioopt_status learning_keep_policy(learning *study, policy_form form, float fill)
 {
     const bioopt_policy *first = study->first_policy;
-    if (form != POLICY_STATE_VALUES &&
+    if (policy_has_codes(form) &&
         study->env->spec.code_count * sizeof(float) > (size_t)study->memory) {
         return FAIL(BIOOPT_ERROR_LIMIT,
                     "the %zu action codes of %s need more than option memory allows",

@@ -28,6 +28,7 @@ typedef struct {
     uint64_t steps;  /* it adds any that it takes outside the episodes that it records */
     bool exhausted;  /* no episode that it has not recorded could be better */
     bool table_full; /* it cannot go on within `memory` */
+    bool diverged;   /* its loss did, and the thread's message says how */
 
     uint64_t episodes;
     bioopt_episode best;
@@ -40,6 +41,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint32_t needs;                       /* BIOOPT_ENV traits */
+    bool generalises;                     /* across instances, so it can play a generator */
     const option_group *const *groups;    /* the options that it reads; ends with NULL */
     const option_suggestion *suggestions; /* its own defaults for shared options; ends with {0} */
     size_t size;                          /* of `self`, which starts zeroed */
@@ -51,13 +53,14 @@ typedef struct {
 } learner_kind;
 
 extern const learner_kind random_learner, greedy_learner, qlearning_learner, pruning_learner,
-    ga_learner, hybrid_learner, nrpa_learner, beam_learner;
+    ga_learner, hybrid_learner, nrpa_learner, beam_learner, dqn_learner;
 
 /* Shared options, for a learner to list among its groups if it goes by them. */
 extern const option_group hint_options, memory_options;
+extern const option_group discount_options; /* fills a double */
 
 /* The options of one learner. */
-extern const option_group nrpa_options, beam_options;
+extern const option_group nrpa_options, beam_options, dqn_options;
 
 static inline bool learning_has_hints(const learning *study)
 {

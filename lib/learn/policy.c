@@ -4,8 +4,8 @@
 
 const char *policy_form_name(policy_form form)
 {
-    static const char *const names[POLICY_FORMS] = {"Q-values of exact states",
-                                                    "Q-values of compact states", "NRPA weights"};
+    static const char *const names[POLICY_FORMS] = {
+        "Q-values of exact states", "Q-values of compact states", "NRPA weights", "a network"};
     return names[form];
 }
 
@@ -24,7 +24,7 @@ bioopt_status policy_create(const bioopt_env *env, policy_form form, float fill,
     self->fingerprint = env->spec.fingerprint;
     self->action_count = env->spec.action_count;
     self->table.indexed = form == POLICY_STATE_VALUES && needs_index(env);
-    self->code_count = form == POLICY_STATE_VALUES ? 0 : env->spec.code_count;
+    self->code_count = policy_has_codes(form) ? env->spec.code_count : 0;
     TRY(ALLOC(self->by_code, self->code_count));
     for (size_t code = 0; fill != 0 && code < self->code_count; code++) {
         self->by_code[code] = fill;
@@ -36,7 +36,11 @@ bioopt_status policy_copy(const bioopt_policy *policy, bioopt_policy **copy)
 {
     TRY(COPY(*copy, policy, 1));
     (*copy)->table = (q_table){0};
+    (*copy)->network.net = NULL;
     TRY(COPY((*copy)->by_code, policy->by_code, policy->code_count));
+    if (policy->form == POLICY_NETWORK) {
+        return network_copy(policy->network.net, &(*copy)->network.net);
+    }
     return q_table_load(&(*copy)->table, policy->table.indexed, policy->table.cells,
                         policy->table.count, policy->action_count);
 }
@@ -45,6 +49,7 @@ void bioopt_policy_destroy(bioopt_policy *policy)
 {
     if (policy) {
         q_table_clear(&policy->table);
+        q_network_clear(&policy->network);
         memory_free(policy->by_code);
         memory_free(policy);
     }
@@ -52,6 +57,9 @@ void bioopt_policy_destroy(bioopt_policy *policy)
 
 bioopt_status policy_check_fits(const bioopt_policy *policy, const bioopt_env *env)
 {
+    if (policy->form == POLICY_NETWORK) {
+        return q_network_check_fits(&policy->network, env);
+    }
     const bool sizes_fit = policy->form == POLICY_STATE_VALUES
                                ? !policy->table.indexed || env_has(env, BIOOPT_ENV_KEYED)
                                : policy->code_count == env->spec.code_count;
@@ -100,6 +108,9 @@ static int32_t act_by_code(const bioopt_policy *policy, const move_list *moves)
 static bioopt_status act(const bioopt_policy *policy, const bioopt_episode *episode,
                          move_list *moves, int32_t *action)
 {
+    if (policy->form == POLICY_NETWORK) {
+        return q_network_act(&policy->network, episode, moves, action);
+    }
     TRY(moves_describe(moves, episode->env, episode->state));
     *action = act_by_code(policy, moves);
     return policy->form == POLICY_STATE_VALUES ? act_by_state(&policy->table, episode, action)

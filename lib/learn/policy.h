@@ -2,6 +2,7 @@
  * it knew. */
 #pragma once
 
+#include "learn/q_network.h"
 #include "learn/q_table.h"
 
 #include <bioopt/learn.h>
@@ -11,8 +12,14 @@ typedef enum {
     POLICY_STATE_VALUES, /* Q-values by state and action */
     POLICY_CODE_VALUES,  /* Q-values by action code; -INFINITY while unknown */
     POLICY_CODE_WEIGHTS, /* logits by action code */
+    POLICY_NETWORK,      /* Q-values from a network, which has a file format of its own */
     POLICY_FORMS
 } policy_form;
+
+static inline bool policy_has_codes(policy_form form)
+{
+    return form == POLICY_CODE_VALUES || form == POLICY_CODE_WEIGHTS;
+}
 
 struct bioopt_policy {
     policy_form form;
@@ -23,6 +30,7 @@ struct bioopt_policy {
     size_t code_count;
     bool hinted;       /* its learner had the hints, so they may settle what it has not learnt */
     float hint_weight; /* an action scores its code's number plus this times its hint */
+    q_network network;
 };
 
 const char *policy_form_name(policy_form form);

@@ -1,5 +1,5 @@
 /* A policy as bytes: a header, the numbers by code, the table's cells, and a CRC-32 of all that.
- * docs/learners.md gives the layout. */
+ * docs/learners.md gives the layout. A network is saved as safetensors instead. */
 #include "io/output.h"
 #include "io/source.h"
 #include "learn/policy.h"
@@ -27,10 +27,8 @@ typedef struct {
 
 _Static_assert(sizeof(file_header) == 56 && sizeof(q_cell) == 16, "stored layouts have no padding");
 
-bioopt_status bioopt_policy_encode(const bioopt_policy *policy, bioopt_buffer **bytes)
+static void encode_table(const bioopt_policy *policy, bioopt_buffer *file)
 {
-    REQUIRE_OUT(bytes);
-    REQUIRE(policy);
     file_header header = {
         .version = FORMAT_VERSION,
         .form = policy->form,
@@ -43,12 +41,22 @@ bioopt_status bioopt_policy_encode(const bioopt_policy *policy, bioopt_buffer **
         .hint_weight = policy->hint_weight,
     };
     memcpy(header.magic, magic, sizeof magic);
+    buffer_append(file, &header, sizeof header);
+    buffer_append(file, policy->by_code, policy->code_count * sizeof(float));
+    buffer_append(file, policy->table.cells, policy->table.count * sizeof(q_cell));
+    const uint32_t checksum = checksum_update(0, file->bytes, file->size);
+    buffer_append(file, &checksum, sizeof checksum);
+}
+
+bioopt_status bioopt_policy_encode(const bioopt_policy *policy, bioopt_buffer **bytes)
+{
+    REQUIRE_OUT(bytes);
+    REQUIRE(policy);
     bioopt_buffer file = {0};
-    buffer_append(&file, &header, sizeof header);
-    buffer_append(&file, policy->by_code, policy->code_count * sizeof(float));
-    buffer_append(&file, policy->table.cells, policy->table.count * sizeof(q_cell));
-    const uint32_t checksum = checksum_update(0, file.bytes, file.size);
-    buffer_append(&file, &checksum, sizeof checksum);
+    if (policy->form == POLICY_NETWORK) {
+        return buffer_hand_over(&file, q_network_encode(&policy->network, &file), bytes);
+    }
+    encode_table(policy, &file);
     return buffer_hand_over(&file, BIOOPT_OK, bytes);
 }
 
@@ -80,7 +88,7 @@ static bioopt_status check_file(const bioopt_buffer *file, file_header *header)
         sizeof *header + header->code_count * sizeof(float) + header->cell_count * sizeof(q_cell) ==
             size;
     if (!fits || checksum != checksum_update(0, file->bytes, size) ||
-        header->form >= POLICY_FORMS ||
+        header->form >= POLICY_NETWORK ||
         (header->form == POLICY_STATE_VALUES) != (header->code_count == 0) ||
         !isfinite(header->hint_weight)) {
         return FAIL(BIOOPT_ERROR_INPUT, "the policy is truncated or damaged");
@@ -88,7 +96,7 @@ static bioopt_status check_file(const bioopt_buffer *file, file_header *header)
     return BIOOPT_OK;
 }
 
-static bioopt_status decode(const bioopt_buffer *file, bioopt_policy **policy)
+static bioopt_status decode_table(const bioopt_buffer *file, bioopt_policy **policy)
 {
     file_header header;
     TRY(check_file(file, &header));
@@ -112,17 +120,29 @@ static bioopt_status decode(const bioopt_buffer *file, bioopt_policy **policy)
                         header.cell_count, self->action_count);
 }
 
+/* Safetensors open with the 8-byte length of a JSON object, where a table has its magic. */
+static bioopt_status decode(const bioopt_buffer *file, const char *name, bioopt_policy **policy)
+{
+    if (file->size > sizeof magic && file->bytes[sizeof magic - 1] == 0 &&
+        file->bytes[sizeof magic] == '{') {
+        TRY(ALLOC(*policy, 1));
+        (*policy)->form = POLICY_NETWORK;
+        return q_network_decode(&(*policy)->network, source_memory(name, file->bytes, file->size));
+    }
+    const bioopt_status status = decode_table(file, policy);
+    return status == BIOOPT_OK ? status : FAIL(status, "%s: %s", name, bioopt_last_error());
+}
+
 static bioopt_status load(source from, bioopt_policy **policy)
 {
     bioopt_buffer file = {0};
     bioopt_status status = source_read_all(from, &file);
     if (status == BIOOPT_OK) {
-        status = decode(&file, policy);
-        if (status != BIOOPT_OK) {
-            error_set("%s: %s", from.name, bioopt_last_error());
-            bioopt_policy_destroy(*policy);
-            *policy = NULL;
-        }
+        status = decode(&file, from.name, policy);
+    }
+    if (status != BIOOPT_OK) {
+        bioopt_policy_destroy(*policy);
+        *policy = NULL;
     }
     buffer_clear(&file);
     return status;

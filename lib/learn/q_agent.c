@@ -5,7 +5,6 @@
 static const option_spec q_specs[] = {
     {"alpha", OPTION_REAL, AT(alpha), "1", "0..1",
      .help = "The learning rate. Without chance in the environment, less than 1 buys nothing."},
-    {"gamma", OPTION_REAL, AT(gamma), "1", "0..1", .paper = "0.9", .help = "The discount."},
     {"initial_value", OPTION_REAL, AT(initial_value), NULL, "-1e30..1e30", .paper = "0",
      .help = "The Q-value of an action that has not been tried. Unless set, it has none, and only "
              "exploration tries it."},
@@ -55,6 +54,7 @@ bioopt_status q_agent_init(q_agent *agent, learning *study, bool prunes)
 {
     agent->prunes = prunes;
     TRY(options_read(study->options, &q_options, &agent->config));
+    TRY(options_read(study->options, &discount_options, &agent->config.gamma));
     TRY(options_read(study->options, &exploration_options, &agent->exploring));
     TRY(check_states(agent, study->env));
     agent->unknown =

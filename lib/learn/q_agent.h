@@ -22,7 +22,7 @@ typedef struct {
     update_order updates;
 } q_config;
 
-/* Fills a q_config. An agent reads exploration_options and hint_options too. */
+/* Fills a q_config. An agent reads discount_options, exploration_options and hint_options too. */
 extern const option_group q_options;
 
 /* One step of the present episode, in an exact table. */

@@ -1,7 +1,8 @@
 /* Q-learning, plain and with the pruning of fully explored branches. q_agent.h has the method. */
 #include "learn/q_agent.h"
 
-static const option_group *const groups[] = {&q_options, &exploration_options, &hint_options, NULL};
+static const option_group *const groups[] = {&q_options, &discount_options, &exploration_options,
+                                             &hint_options, NULL};
 
 static bioopt_status init_plain(void *self, learning *study)
 {

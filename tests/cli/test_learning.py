@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-LEARNERS = ["random", "greedy", "qlearning", "pruning", "ga", "hybrid", "nrpa", "beam"]
+LEARNERS = ["random", "greedy", "qlearning", "pruning", "ga", "hybrid", "nrpa", "beam", "dqn"]
 GENOME = "ATGGCGTACGCTTAAGCATCCGATTGCA"
 READS = [GENOME[start : start + 10] for start in (12, 0, 18, 6)]
 CHAIN = "HPHPPHHPHPPHPH"
@@ -66,7 +66,7 @@ def test_every_learner_reports_a_true_solution(bioopt, folder, problem, learner)
     check(report)
     assert {"steps", "best_return", "stop_reason"} <= report.keys()
     assert 1 <= report["episodes"] <= 500
-    assert ("policy" in report) == (learner in ["qlearning", "pruning", "hybrid", "nrpa"])
+    assert ("policy" in report) == (learner in ["qlearning", "pruning", "hybrid", "nrpa", "dqn"])
     if report.get("policy", {}).get("complete"):
         check(report["policy"])
     assert bioopt.json(*line, cwd=folder) == report
@@ -176,3 +176,22 @@ def test_a_refusal_names_the_cause_and_changes_nothing(bioopt, folder, line, sta
 def test_the_problems_are_listed(bioopt):
     assert "give assembly, hp or puzzle" in bioopt("learn", status=2).stderr
     assert all(f"\n  {problem} " in bioopt("learn", "--help").stdout for problem in PROBLEMS)
+
+
+def test_a_network_learns_from_many_chains_and_plays_another(bioopt, folder):
+    line = ["learn", "hp", "--generate", "12,50", "--many"]
+    options = ["--learner", "dqn", "--episodes", 300, "--hidden", 16]
+    bioopt.json(*line, *options, "--save-policy", "net.safetensors", cwd=folder)
+    play = ["learn", "hp", CHAIN, "--load-policy", "net.safetensors", "--episodes", 1]
+    report = bioopt.json(*play, cwd=folder)
+    check_fold(report)
+    assert report["actions"] == report["policy"]["actions"]
+    assert (report["learner"], report["options"]["hidden"]) == ("dqn", 16)
+    assert "use dqn" in bioopt.refusal(*line)
+    assert "--generate" in bioopt.refusal("learn", "hp", CHAIN, "--many")
+
+
+def test_a_network_that_diverges_says_so(bioopt):
+    done = bioopt("learn", "hp", "--instance", "2D36", "--learner", "dqn", "--learning-rate", 1e5)
+    assert "stop reason: diverged" in done.stdout
+    assert "last good weights" in done.stderr

@@ -1,2 +1,2 @@
 bioopt_tests(ga pairs qlearning results)
-bioopt_tests(beam nrpa)
+bioopt_tests(beam dqn nrpa)

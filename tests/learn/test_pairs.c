@@ -80,7 +80,8 @@ static bioopt_run *start(const bioopt_env *env, const bioopt_policy *policy, con
 {
     char all[2 * SETTINGS_SIZE];
     bioopt_run *run = NULL;
-    snprintf(all, sizeof all, "learner=%s %s", pair.learner, settings);
+    snprintf(all, sizeof all, "learner=%s %s%s", pair.learner, settings,
+             learner_is("dqn") ? " hidden=16" : "");
     assert_ok(try_start_learning(env, policy, all, &run));
     return run;
 }
@@ -237,7 +238,9 @@ static void check_beats_chance(const bioopt_env *env)
 {
     if (!learner_is("random") && pair.place->family) {
         const double chance = learn_with(env, "learner=random steps=1e5").best;
-        const double learnt = summarise(finished(env, "steps=1e5")).facts.best;
+        /* A network's steps are slow, so it must do so in fewer. */
+        const char *budget = learner_is("dqn") ? "steps=1e4" : "steps=1e5";
+        const double learnt = summarise(finished(env, budget)).facts.best;
         assert_true(gain_of(env, learnt) > gain_of(env, chance));
     }
 }

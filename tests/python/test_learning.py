@@ -104,6 +104,23 @@ def test_learners_solve_gymnasiums_own_environments():
     assert bo.learn(cliff, episodes=500).greedy.objective == -13
 
 
+def test_dqn_solves_a_gymnasium_environment_and_needs_its_observation():
+    lake = gymnasium.make("FrozenLake-v1", is_slippery=False)
+    assert bo.learn(lake, learner="dqn", steps=20_000, epsilon=0.5, gamma=0.9).greedy.objective == 1
+    with pytest.raises(bo.errors.OptionError, match="Picky has none"):
+        bo.learn(Picky(), learner="dqn")
+
+
+def test_a_network_is_trained_on_a_generator_and_plays_another_chain():
+    learner = bo.Learner(bo.HP.generator(12), learner="dqn", episodes=300).finish()
+    policy = pickle.loads(pickle.dumps(learner.policy()))
+    greedy = learner.result().greedy
+    assert policy.play(greedy.env).actions == greedy.actions
+    assert (
+        bo.learn(bo.HP(CHAIN), policy, episodes=1).best.actions == policy.play(bo.HP(CHAIN)).actions
+    )
+
+
 class Picky:
     """Pays for each action that equals its step's number. Action 0 is masked after the start."""
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { TREE_DEPTH = 6, TREE_ACTIONS = 3, CORRIDOR_END = 7 };
+enum { TREE_DEPTH = 6, TREE_ACTIONS = 3, TREE_OBSERVED = 32, CORRIDOR_END = 7 };
 
 typedef struct {
     uint64_t path;
@@ -55,6 +55,16 @@ static int32_t tree_legal(const void *state, uint8_t *mask, void *user)
     return 0;
 }
 
+/* The bits of the path, which tell states apart. */
+static int32_t tree_observe(const void *bytes, float *observation, void *user)
+{
+    (void)user;
+    for (size_t bit = 0; bit < TREE_OBSERVED; bit++) {
+        observation[bit] = (float)(((const tree_state *)bytes)->path >> bit & 1);
+    }
+    return 0;
+}
+
 static void tree_release(void *user)
 {
     ((tree *)user)->releases++;
@@ -88,6 +98,8 @@ bioopt_env *tree_env(tree *user)
     assert_ok(bioopt_builder_set_reset(builder, do_nothing));
     assert_ok(bioopt_builder_set_step(builder, tree_step));
     assert_ok(bioopt_builder_set_legal(builder, tree_legal));
+    assert_ok(
+        bioopt_builder_set_observe(builder, tree_observe, (const size_t[]){TREE_OBSERVED}, 1));
     return finish_building(builder);
 }
 

@@ -12,6 +12,8 @@ from bioopt._native import call, ffi, pending
 from bioopt._options import OptionValue, make_options, takes_options
 from bioopt.errors import ArgumentError, StateError
 
+LARGEST_OBSERVATION = 2**24
+
 
 def _remember(_kind: object, error: BaseException, _traceback: object) -> None:
     pending.error = error
@@ -82,6 +84,24 @@ class _Adapter:
         key[0] = int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
         return 0
 
+    def observe(self, _state: Any, observation: Any, _user: Any) -> int:
+        from gymnasium.spaces import flatdim, flatten
+
+        space = self.env.observation_space
+        numbers = np.frombuffer(ffi.buffer(observation, 4 * flatdim(space)), np.float32)
+        numbers[:] = flatten(space, self.observation)
+        return 0
+
+
+def _observation_size(env: Any) -> int:
+    """As Gymnasium flattens it; 0 if it cannot, or if it is too large for any network."""
+    space: Any = getattr(env, "observation_space", None)
+    if not getattr(space, "is_np_flattenable", False):
+        return 0
+    from gymnasium.spaces import flatdim
+
+    return size if (size := flatdim(space)) <= LARGEST_OBSERVATION else 0
+
 
 @takes_options("builder")
 def from_gymnasium(env: Any, *, markov: bool = True, **options: OptionValue) -> Env:
@@ -89,7 +109,8 @@ def from_gymnasium(env: Any, *, markov: bool = True, **options: OptionValue) -> 
 
     The objective is the return. Legal actions come from an `action_masks()` method or from
     `info["action_mask"]`, if there is one. Equal observations are taken as one state, unless
-    `markov` is false. Most learners need `deterministic=True`.
+    `markov` is false. Most learners need `deterministic=True`, and dqn needs an
+    `observation_space` that Gymnasium can flatten.
     """
     if not hasattr(env.action_space, "n") or np.ndim(env.action_space.n) > 0:
         raise ArgumentError(f"the learners need a discrete action space, not {env.action_space}")
@@ -102,10 +123,16 @@ def from_gymnasium(env: Any, *, markov: bool = True, **options: OptionValue) -> 
     builder = call("builder_create", getattr(spec, "id", type(env).__name__), settings, None, None)
     adapter = _Adapter(env, int(float(call("options_get", settings, "max_steps"))))
     callbacks: list[Callable[..., int]] = []
-    for name in ["reset", "step", "legal", "objective", "key"][: 5 if markov else 4]:
+
+    def give(name: str, *more: object) -> None:
         method = getattr(adapter, name)
         callbacks.append(ffi.callback(f"bioopt_{name}_fn", method, error=1, onerror=_remember))
-        call(f"builder_set_{name}", builder, callbacks[-1])
+        call(f"builder_set_{name}", builder, callbacks[-1], *more)
+
+    for name in ["reset", "step", "legal", "objective", "key"][: 5 if markov else 4]:
+        give(name)
+    if size := _observation_size(env):
+        give("observe", ffi.new("size_t[]", [size]), 1)
     made = Env._adopt(call("builder_finish", builder))
     made._callbacks = callbacks
     return made

@@ -6,7 +6,8 @@
 \alias{write_policy}
 \title{What a Learner Knows}
 \description{
-A policy fits only the instance and the rules that it was learnt on. Not every learner keeps one.
+A policy fits only the instance and the rules that it was learnt on, but the network of the learner
+\code{dqn} also fits other instances of the same size, and chains of any length. Not every learner keeps one.
 }
 \usage{
 policy(lesson)

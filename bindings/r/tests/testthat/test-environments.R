@@ -86,6 +86,15 @@ test_that("a policy survives, and plays the greedy episode", {
   expect_identical(policy_action(policy(lesson), episode(env)), lesson$greedy$actions[[1]])
 })
 
+test_that("a network is trained on a generator, and plays another chain", {
+  learnt <- policy(learn(hp_generator(12), learner = "dqn", episodes = 300))
+  path <- tempfile()
+  write_policy(revived(learnt), path)
+  env <- hp_env("HPHPPHHPHH")
+  lesson <- learn(env, policy = learnt, episodes = 1)
+  expect_identical(play(read_policy(path), env)$actions, lesson$best$actions)
+})
+
 test_that("the wrong object is an error", {
   expect_error(learn("HPPH"), class = "bioopt_argument_error")
   expect_error(hp_env(NA), "`sequence` must be one string")
