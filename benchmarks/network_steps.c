@@ -1,15 +1,17 @@
 /* Runs and trains the network that networks.py describes, and prints the CPU seconds of a step.
  *
  * Usage: network_steps FOLDER BATCH COLUMNS ROWS CHANNELS SHARDS STEPS LAYER...
- * A layer is "KIND NAME FROM NUMBER...". FOLDER has input.f32, gradient.f32 (of the loss by the
- * outputs) and perhaps theirs.safetensors. It gains ours.safetensors, which has the weights after
- * STEPS steps, and output.f32, which they give. */
+ * A layer is "KIND NAME FROM NUMBER...". Without any, the network is a clone. FOLDER has
+ * theirs.safetensors, input.f32 and gradient.f32, which is that of the loss by the outputs. It
+ * gains ours.safetensors, which has the weights after STEPS steps, and output.f32, which they give.
+ */
 #include "must.h"
 
 #include "core/memory.h"
 #include "io/output.h"
 #include "ml/network/safetensors.h"
 #include "ml/network/training.h"
+#include "msa/players/clone.h"
 
 #include <string.h>
 #include <time.h>
@@ -61,15 +63,31 @@ static void add_layer(network *net, char *description)
     }
 }
 
-static void load_their_weights(network *net)
+static const char their_weights[] = "theirs.safetensors";
+
+static network *read_network(size_t channels, char **layers)
 {
-    const char *path = "theirs.safetensors";
-    if (access(path, F_OK) == 0) {
-        safetensors file;
-        must(safetensors_open(&file, source_file(path)));
-        must(safetensors_load(&file, net));
-        safetensors_close(&file);
+    network *net = NULL;
+    must(network_create(channels, &net));
+    for (; *layers; layers++) {
+        add_layer(net, *layers);
     }
+    must(network_finish(net, 1));
+    safetensors file;
+    must(safetensors_open(&file, source_file(their_weights)));
+    must(safetensors_load(&file, net));
+    safetensors_close(&file);
+    return net;
+}
+
+static network *read_clone(void)
+{
+    bioopt_clone *clone = NULL;
+    network *net = NULL;
+    must(bioopt_clone_read(their_weights, &clone));
+    must(network_copy(clone->net, &net));
+    bioopt_clone_destroy(clone);
+    return net;
 }
 
 typedef struct {
@@ -120,17 +138,13 @@ static void save_results(workload *work)
 
 int main(int argc, char **argv)
 {
-    if (argc <= FIRST_LAYER || chdir(argv[1]) != 0) {
+    if (argc < FIRST_LAYER || chdir(argv[1]) != 0) {
         fputs("networks.py runs this program\n", stderr);
         return EXIT_FAILURE;
     }
     workload work = {.shape = {count_of(argv[2]), count_of(argv[3]), count_of(argv[4])}};
-    must(network_create(count_of(argv[5]), &work.net));
-    for (int i = FIRST_LAYER; i < argc; i++) {
-        add_layer(work.net, argv[i]);
-    }
-    must(network_finish(work.net, 1));
-    load_their_weights(work.net);
+    work.net =
+        argv[FIRST_LAYER] ? read_network(count_of(argv[5]), argv + FIRST_LAYER) : read_clone();
     must(source_read_all(source_file("input.f32"), &work.input));
     must(source_read_all(source_file("gradient.f32"), &work.gradient));
     train(&work, count_of(argv[6]), count_of(argv[7]));

@@ -15,13 +15,21 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from networks_clones import clone_design
 from networks_torch import BOARD, COLUMNS, ROWS, Design, Tensor, Twin
 from safetensors.torch import load_file, save_file
 
 TOLERANCE = 1e-4
+# For weights that were trained apart. Adam magnifies the rounding of a gradient near zero, so a stray
+# weight can differ. One step moves an output by about 0.2.
+TRAINING_TOLERANCE = 1e-3
 TOKENS = 5
 SECONDS = 0.3
 ROUNDS = 5
+CLONE_DEFAULTS = (
+    "network=fcn layers=2 channels=48 sight=5 kernel=3 heads=3 positions=relative lifts=6"
+)
+PAPER = "sight=0 kernel=1 heads=8 positions=absolute lifts=0"
 
 Shape = tuple[int, int, int]
 
@@ -59,23 +67,9 @@ def perceptron(width: int) -> Design:
     return design.add("dense", 4)
 
 
-def fcn(width: int) -> Design:
-    design = Design([12])
-    for _ in range(4):
-        design.add("convolution", width, 3, 3, 1, 1).add("batch_norm").add("relu")
-    return design.add("dense", 1)
-
-
-def transformer(width: int, dropout: int) -> Design:
-    design = Design([1]).add("embedding", TOKENS, width).add("positions", ROWS, 64)
-    for _ in range(2):
-        for axis in (ROWS, COLUMNS):
-            start = design.last
-            design.add("layer_norm").add("attention", axis, 4, dropout, 0).add("add", start)
-        start = design.last
-        design.add("layer_norm").add("dense", 2 * width).add("relu").add("dense", width)
-        design.add("add", start)
-    return design.add("dense", 1)
+def clone(settings: str = "") -> Design:
+    pairs = (setting.split("=") for setting in f"{CLONE_DEFAULTS} {settings}".split())
+    return clone_design({"bioopt": "clone 1"} | dict(pairs))
 
 
 class Trial:
@@ -90,7 +84,11 @@ class Trial:
         self.gradient = torch.randn(self.their_output().shape)
         self.input.numpy().tofile(folder / "input.f32")
         self.gradient.numpy().tofile(folder / "gradient.f32")
-        (folder / "theirs.safetensors").unlink(missing_ok=True)
+        self.hand_over()
+
+    def hand_over(self) -> None:
+        path = self.folder / "theirs.safetensors"
+        save_file(self.twin.root.state_dict(), path, self.design.metadata)
 
     def their_output(self) -> Tensor:
         self.twin.root.eval()
@@ -98,7 +96,8 @@ class Trial:
             return self.twin(self.input)
 
     def train_ours(self, steps: int, shards: int = 1) -> float:
-        command = [self.program, self.folder, *self.input.shape, shards, steps, *self.design.layers]
+        layers = [] if self.design.metadata else self.design.layers
+        command = [self.program, self.folder, *self.input.shape, shards, steps, *layers]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         return float(subprocess.check_output(list(map(str, command)), env=environment))
 
@@ -124,7 +123,7 @@ class Trial:
 
     def from_pytorch(self) -> float:
         self.train_theirs(20)
-        save_file(self.twin.root.state_dict(), self.folder / "theirs.safetensors")
+        self.hand_over()
         self.train_ours(0)
         return self.difference()
 
@@ -143,7 +142,7 @@ def check_outputs(program: Path, folder: Path) -> bool:
         trial = Trial(program, folder, design, (3, 7, 10))
         differences = [trial.to_pytorch(), trial.from_pytorch(), trial.after_training()]
         print(f"{title:24}" + "".join(f"{d:14.1e}" for d in differences))
-        passed &= all(d < TOLERANCE for d in differences)
+        passed &= bool(np.less(differences, [TOLERANCE, TOLERANCE, TRAINING_TOLERANCE]).all())
     for title, design, _, _ in models():
         trial = Trial(program, folder, design, (3, 7, 10))
         differences = [trial.to_pytorch(), trial.from_pytorch()]
@@ -157,15 +156,22 @@ def models() -> Iterator[tuple[str, Design, Shape, int]]:
     boards = (32, 12, 12)
     yield "MLP 2 x 64", perceptron(64), (32, 1, 1), 1
     yield "MLP 2 x 256", perceptron(256), (32, 1, 1), 1
-    yield "FCN 32", fcn(32), boards, 8
-    yield "FCN 64", fcn(64), boards, 8
-    yield "transformer 32", transformer(32, 0), boards, 8
-    yield "transformer 64", transformer(64, 0), boards, 8
-    yield "transformer 64 dropout", transformer(64, 10), boards, 8
+    yield "FCN", clone(), boards, 4
+    yield "FCN, 64 channels", clone("layers=3 channels=64"), boards, 4
+    yield "FCN, paper", clone(f"{PAPER} layers=3 channels=4"), boards, 4
+    yield "transformer", clone("network=transformer layers=1"), boards, 4
+    yield (
+        "transformer, paper",
+        clone(f"{PAPER} network=transformer layers=8 channels=64"),
+        boards,
+        4,
+    )
 
 
 def time_steps(program: Path, folder: Path) -> None:
     print(f"\nCPU milliseconds for a step, median of {ROUNDS}")
+    if kernel := os.environ.get("OPENBLAS_CORETYPE"):
+        print(f"OPENBLAS_CORETYPE holds OpenBLAS, but not PyTorch, to the kernels for {kernel}")
     print(f"{'':24}{'libbioopt':>14}{'PyTorch':>14}{'ratio':>14}")
     for title, design, shape, shards in models():
         trial = Trial(program, folder, design, shape)
@@ -186,7 +192,7 @@ def main() -> None:
     torch.manual_seed(1)
     with tempfile.TemporaryDirectory() as folder:
         if not check_outputs(program, Path(folder)):
-            sys.exit(f"an output differs by more than {TOLERANCE}")
+            sys.exit("an output differs by more than is allowed")
         time_steps(program, Path(folder))
 
 

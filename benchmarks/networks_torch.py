@@ -30,6 +30,8 @@ class Design:
     channels: list[int]
     """Of each node. The first is the input."""
     layers: list[Layer] = field(default_factory=list)
+    metadata: dict[str, str] | None = None
+    """Of a clone, which the library builds from this and not from the layers."""
 
     @property
     def last(self) -> int:
