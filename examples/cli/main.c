@@ -14,7 +14,7 @@ static const command program = {
                                  &dump_command, &gecko_command, &predict_command, &learn_command,
                                  &fold_command, &align_command, &refine_command, &play_command,
                                  &carve_command, &patch_command, &filter_command, &compare_command,
-                                 NULL},
+                                 &imitate_command, NULL},
 };
 
 /* Moves from a command to the part of it that `word` names. */

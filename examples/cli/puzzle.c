@@ -3,8 +3,12 @@
 
 static const flag hint_flag = {
     "hint", .help = "Give only the best next move, from each record's solution or from the start."};
+static const flag model_flag = {
+    "model", "FILE", .input = true,
+    .help = "Let a network from bioopt imitate play, in place of a player."};
 
 typedef struct {
+    bioopt_clone *clone;
     bioopt_puzzles *puzzles;
     bioopt_run *run;
     bioopt_puzzles *solved;
@@ -71,17 +75,29 @@ static bioopt_status give_hints(const invocation *call, const bioopt_puzzles *pu
     return BIOOPT_OK;
 }
 
+static bioopt_status start_playing(const invocation *call, playing *job)
+{
+    if (!flag_value(call, &model_flag)) {
+        return bioopt_play_start(job->puzzles, call->options, &job->run);
+    }
+    TRY(bioopt_clone_read(flag_value(call, &model_flag), &job->clone));
+    return bioopt_clone_play_start(job->clone, job->puzzles, call->options, &job->run);
+}
+
 static bioopt_status play(const invocation *call, playing *job)
 {
     if (flag_value(call, &hint_flag) && text_path(call)) {
         return WRONG_USAGE("hints go to standard output, so -o does not apply");
+    }
+    if (flag_value(call, &hint_flag) && flag_value(call, &model_flag)) {
+        return WRONG_USAGE("hints come from the exact solver, so --model does not apply");
     }
     TRY(sink_check(call));
     TRY(read_puzzles(call, 0, &job->puzzles));
     if (flag_value(call, &hint_flag)) {
         return give_hints(call, job->puzzles);
     }
-    TRY(bioopt_play_start(job->puzzles, call->options, &job->run));
+    TRY(start_playing(call, job));
     TRY(drive(call, job->run));
     TRY(bioopt_play_result(job->run, &job->solved));
     return write_puzzles(call, job->solved, BIOOPT_FORMAT_TEXT);
@@ -94,17 +110,18 @@ static bioopt_status run_puzzle(invocation *call)
     bioopt_puzzles_destroy(job.solved);
     bioopt_run_destroy(job.run);
     bioopt_puzzles_destroy(job.puzzles);
+    bioopt_clone_destroy(job.clone);
     return status;
 }
 
 const command play_command = {
     .name = "puzzle",
-    .summary = "Solve alignment puzzles exactly, or let one of the paper's players try.",
+    .summary = "Solve alignment puzzles exactly, or let another player or a network try.",
     .operands = "FILE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .example = "puzzles.jsonl --player exact -o solved.jsonl",
-    .flags = (const flag *const[]){&text_output_flag, &hint_flag, NULL},
+    .flags = (const flag *const[]){&text_output_flag, &hint_flag, &model_flag, NULL},
     .create_options = bioopt_play_options_create,
     .remark = "With --json, and in the file of -o, each puzzle is a line of JSON. If that file's\n"
               "name ends in .tsv it gets a table, and if in .txt the boards.",

@@ -151,7 +151,7 @@ static bioopt_status descend(perceptron_trainer *self)
 {
     const perceptron_settings settings = self->data->settings;
     const size_t count = self->data->train_size;
-    const size_t batches = (count + LARGEST_BATCH - 1) / LARGEST_BATCH;
+    const size_t batches = MAX((count + LARGEST_BATCH - 1) / LARGEST_BATCH, 1);
     const size_t size = (count + batches - 1) / batches;
     TRY(fit_pass(&self->pass, &self->model, size, true));
     adam_restart(&self->optimiser, self->model.net);

@@ -73,6 +73,21 @@ def test_an_interrupted_learner_saves_its_best_and_its_policy(bioopt, tmp_path):
     assert resumed["energy"] == report["policy"]["energy"]
 
 
+def test_interrupted_training_saves_its_best_model(bioopt, tmp_path):
+    puzzles = write_records(
+        tmp_path / "puzzles", [random_puzzle(random.Random(i)) for i in range(50)]
+    )
+    bioopt("puzzle", puzzles, "-o", tmp_path / "solved")
+    line = ["imitate", tmp_path / "solved", "-o", tmp_path / "model", "--time-limit", 120]
+    with started(bioopt, *line, "--epochs", 10**6, "--json") as process:
+        next(text for text in process.stderr if "best" in text)
+        process.send_signal(signal.SIGINT)
+        report = json.load(process.stdout)
+        assert process.wait() == 130
+    assert report["stop_reason"] == "cancelled"
+    bioopt("puzzle", puzzles, "--model", tmp_path / "model")
+
+
 def test_interrupted_counting_leaves_nothing(bioopt, cohort, tmp_path):
     with started(bioopt, "count", "-", "-o", tmp_path / "out") as process:
         feed_more_than_a_pipe_holds(process, cohort)

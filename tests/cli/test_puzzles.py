@@ -5,7 +5,7 @@ import random
 
 import pytest
 from support.puzzles import (
-    gaps_of,
+    assert_legal,
     lift,
     random_alignment,
     random_puzzle,
@@ -33,18 +33,12 @@ def lines(bioopt, *words, **settings):
     return read_records(bioopt(*words, "--json", **settings).stdout)
 
 
-def check(puzzle, result):
-    assert [column.replace("-", "") for column in result["solution"]] == puzzle["sequences"]
-    assert result["score"] == pytest.approx(score_of(puzzle["guides"], result["solution"]))
-    assert result["gaps"] == gaps_of(result["solution"]) <= puzzle["tokens"]
-
-
 @pytest.mark.parametrize("player", ["exact", "greedy", "stochastic", "pps", "nw", "hmm", "random"])
 def test_each_player_keeps_to_the_rules(bioopt, puzzles, player):
     best = lines(bioopt, "puzzle", puzzles)
     played = lines(bioopt, "puzzle", puzzles, "--player", player)
     for puzzle, result, optimum in zip(PUZZLES, played, best, strict=True):
-        check(puzzle, result)
+        assert_legal(puzzle, result)
         assert result["player"] == player
         assert result["score"] <= optimum["score"]
         assert optimum["proven_optimal"]
@@ -53,7 +47,7 @@ def test_each_player_keeps_to_the_rules(bioopt, puzzles, player):
 def test_the_front_rises_to_the_optimum(bioopt, puzzles):
     for puzzle, result in zip(PUZZLES, lines(bioopt, "puzzle", puzzles, "--front"), strict=True):
         for point in result["front"]:
-            check(puzzle, point)
+            assert_legal(puzzle, point)
         scores = [point["score"] for point in result["front"]]
         assert scores == sorted(set(scores))
         assert (result["front"][0]["gaps"], scores[-1]) == (0, result["score"])

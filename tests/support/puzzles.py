@@ -3,6 +3,8 @@
 import json
 import random
 
+import pytest
+
 
 def score_of(guides, solution):
     rows = [
@@ -14,6 +16,12 @@ def score_of(guides, solution):
 
 def gaps_of(solution):
     return "".join(solution).count("-")
+
+
+def assert_legal(puzzle, result):
+    assert [column.replace("-", "") for column in result["solution"]] == puzzle["sequences"]
+    assert result["score"] == pytest.approx(score_of(puzzle["guides"], result["solution"]))
+    assert result["gaps"] == gaps_of(result["solution"]) <= puzzle["tokens"]
 
 
 def lift(solution, sequence, row):

@@ -4,10 +4,12 @@ The modules `gym`, `sklearn` and `plot` need the extras of the same names, and a
 """
 
 from bioopt._align import Accuracy, Alignment, AlignRun, align, refine
+from bioopt._clone import Clone
 from bioopt._custom import from_gymnasium
 from bioopt._env import Batch, Env, Episode
 from bioopt._fold import Folding, Foldings, FoldManyRun, FoldRun, fold, fold_many
 from bioopt._gecko import Gecko, Selection, Signatures, gecko
+from bioopt._imitate import ImitateRun, Imitation, imitate
 from bioopt._learn import Curve, Learner, Lesson, Policy, learn
 from bioopt._matrix import Matrix, count, join
 from bioopt._model import Model, Prediction
@@ -38,6 +40,7 @@ __all__ = [
     "Alignment",
     "Assembly",
     "Batch",
+    "Clone",
     "CompareRun",
     "Comparison",
     "Curve",
@@ -50,6 +53,8 @@ __all__ = [
     "Foldings",
     "Gecko",
     "Hint",
+    "ImitateRun",
+    "Imitation",
     "Learner",
     "Lesson",
     "Matrix",
@@ -71,6 +76,7 @@ __all__ = [
     "from_gymnasium",
     "gecko",
     "hint",
+    "imitate",
     "join",
     "learn",
     "patch",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, overload
 
 from bioopt._align import Alignment, Sequences, as_alignment
+from bioopt._clone import Clone, as_clone
 from bioopt._native import Handle, StrPath, call, ffi, lib, save_bytes, text_of
 from bioopt._options import make_options, takes_options
 from bioopt._problems import Puzzle, text_list
@@ -138,9 +139,15 @@ class PlayRun(Run):
     """One player's work on many puzzles, in progress."""
 
     @takes_options("play")
-    def __init__(self, puzzles: PuzzleList, **options: Any) -> None:
+    def __init__(
+        self, puzzles: PuzzleList, *, model: Clone | StrPath | None = None, **options: Any
+    ) -> None:
         """Prepares to do what bioopt.play() does."""
-        self._handle = call("play_start", as_puzzles(puzzles), make_options("play", options))
+        task = as_puzzles(puzzles), make_options("play", options)
+        if model is None:
+            self._handle = call("play_start", *task)
+        else:
+            self._handle = call("clone_play_start", as_clone(model), *task)
 
     def result(self) -> Puzzles:
         """The records that have been played so far."""
@@ -148,12 +155,19 @@ class PlayRun(Run):
 
 
 @takes_options("play")
-def play(puzzles: PuzzleList, *, progress: bool = False, **options: Any) -> Puzzles:
+def play(
+    puzzles: PuzzleList,
+    *,
+    model: Clone | StrPath | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Puzzles:
     """Has one player solve each puzzle, and gives the records with its solutions.
 
     `puzzles` is a Puzzles, the path of a file, or one or more environments or records.
+    `model` is a Clone or the path of one, and plays in place of `player`.
     """
-    return PlayRun(puzzles, **options).finish(progress=progress).result()
+    return PlayRun(puzzles, model=model, **options).finish(progress=progress).result()
 
 
 class Hint(NamedTuple):
@@ -200,13 +214,22 @@ class CompareRun(Run):
 
     @takes_options("compare")
     def __init__(
-        self, puzzles: PuzzleList, players: str | Iterable[str] | None = None, **options: Any
+        self,
+        puzzles: PuzzleList,
+        players: str | Iterable[str] | None = None,
+        *,
+        models: Mapping[str, Clone | StrPath] | None = None,
+        **options: Any,
     ) -> None:
         """Prepares to do what bioopt.compare() does."""
         if players is not None and not isinstance(players, str):
             players = ",".join(players)
         settings = make_options("compare", options | {"players": players})
-        self._handle = call("compare_start", as_puzzles(puzzles), settings)
+        clones = {name: as_clone(model) for name, model in dict(models or {}).items()}
+        handles = ffi.new("bioopt_clone *[]", [clone._handle for clone in clones.values()])
+        self._handle = call(
+            "clone_compare_start", handles, list(clones), len(clones), as_puzzles(puzzles), settings
+        )
 
     def result(self) -> Comparison:
         """The table of the puzzles so far."""
@@ -219,11 +242,12 @@ def compare(
     puzzles: PuzzleList,
     players: str | Iterable[str] | None = None,
     *,
+    models: Mapping[str, Clone | StrPath] | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Comparison:
     """Measures players' solutions, and the recorded ones, against the optimum and a reference.
 
-    `puzzles` are as for play().
+    `puzzles` are as for play(). `models` are further players, by name.
     """
-    return CompareRun(puzzles, players, **options).finish(progress=progress).result()
+    return CompareRun(puzzles, players, models=models, **options).finish(progress=progress).result()

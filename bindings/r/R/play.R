@@ -53,8 +53,13 @@ patch_alignment <- function(alignment, solved) {
   new_alignment(patched$handle, patched["applied"])
 }
 
-play_puzzles <- function(x, ..., progress = FALSE) {
-  run <- .Call(C_play_start, puzzles_handle(x), options_handle("play", seeded_options(...)))
+play_puzzles <- function(x, ..., model = NULL, progress = FALSE) {
+  options <- options_handle("play", seeded_options(...))
+  run <- if (is.null(model)) {
+    .Call(C_play_start, puzzles_handle(x), options)
+  } else {
+    .Call(C_clone_play_start, clone_handle(model), puzzles_handle(x), options)
+  }
   on.exit(.Call(C_release, run))
   finish_run(run, progress)
   new_puzzles(.Call(C_play_result, run))
@@ -69,9 +74,15 @@ filter_solutions <- function(x, ...) {
   new_puzzles(.Call(C_puzzles_filter, puzzles_handle(x), options))
 }
 
-compare_players <- function(x, players = NULL, ..., progress = FALSE) {
+compare_players <- function(x, players = NULL, ..., models = list(), progress = FALSE) {
+  if (is.object(models) || sum(nzchar(names(models))) < length(models)) {
+    fail("argument", "every model needs a name, as in `models = list(mine = clone)`")
+  }
   options <- seeded_options(players = if (!is.null(players)) toString(players), ...)
-  run <- .Call(C_compare_start, puzzles_handle(x), options_handle("compare", options))
+  run <- .Call(
+    C_clone_compare_start, lapply(models, clone_handle), as.character(names(models)),
+    puzzles_handle(x), options_handle("compare", options)
+  )
   on.exit(.Call(C_release, run))
   finish_run(run, progress)
   details <- .Call(C_compare_details, run)

@@ -12,7 +12,7 @@ bioopt_options(component)
 \arguments{
 \item{component}{One of \code{"gecko"}, \code{"predict"}, \code{"count"}, \code{"learn"},
 \code{"fold"}, \code{"align"}, \code{"carve"}, \code{"play"}, \code{"pareto"}, \code{"compare"},
-\code{"hp"}, \code{"assembly"}, \code{"puzzle"}, \code{"batch"} and \code{"builder"}.}
+\code{"imitate"}, \code{"hp"}, \code{"assembly"}, \code{"puzzle"}, \code{"batch"} and \code{"builder"}.}
 }
 \value{
 A data frame with each option's \code{name}, \code{type}, \code{default}, \code{range}, value under

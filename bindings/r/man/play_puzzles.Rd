@@ -12,10 +12,10 @@ puzzle's Pareto front. \code{compare_players} measures players' solutions, and t
 against the optimum and a reference.
 }
 \usage{
-play_puzzles(x, ..., progress = FALSE)
+play_puzzles(x, ..., model = NULL, progress = FALSE)
 puzzle_hint(env, position = NULL, ...)
 filter_solutions(x, ...)
-compare_players(x, players = NULL, ..., progress = FALSE)
+compare_players(x, players = NULL, ..., models = list(), progress = FALSE)
 
 \method{as.data.frame}{bioopt_comparison}(x, ...)
 }
@@ -23,6 +23,9 @@ compare_players(x, players = NULL, ..., progress = FALSE)
 \item{x}{A list of \code{\link{puzzles}}, the path of one, or a \code{\link{puzzle_env}}.}
 \item{...}{Options such as \code{player = "greedy"} or \code{threshold = 0.9}; see
 \code{\link{bioopt_options}} of \code{"play"}, \code{"pareto"} and \code{"compare"}.}
+\item{model}{What plays in place of \code{player}: a clone, a result of \code{\link{imitate}}, or
+the path of a clone.}
+\item{models}{A named list of those, as further players.}
 \item{progress}{Whether to show a bar.}
 \item{env}{A \code{\link{puzzle_env}}.}
 \item{position}{A string for each sequence, with \code{-} for a gap; or \code{NULL} for the start.}

@@ -74,11 +74,6 @@ static SEXP puzzle_hint(SEXP env, SEXP position, SEXP options)
     return record_end(record);
 }
 
-static SEXP compare_start(SEXP puzzles, SEXP options)
-{
-    RETURN_NEW(run, bioopt_compare_start(GET(puzzles, puzzles), GET(options, options), out));
-}
-
 static SEXP compare_format(SEXP run)
 {
     RETURN_TEXT(bioopt_compare_format(GET(run, run), BIOOPT_FORMAT_TEXT, out));
@@ -90,11 +85,17 @@ static SEXP compare_details(SEXP run)
 }
 
 const R_CallMethodDef play_routines[] = {
-    {ROUTINE(puzzles_read, 1)},    {ROUTINE(puzzles_parse, 1)},
-    {ROUTINE(puzzles_of_env, 1)},  {ROUTINE(puzzles_format, 2)},
-    {ROUTINE(puzzles_filter, 2)},  {ROUTINE(carve, 2)},
-    {ROUTINE(alignment_patch, 2)}, {ROUTINE(play_start, 2)},
-    {ROUTINE(play_result, 1)},     {ROUTINE(puzzle_hint, 3)},
-    {ROUTINE(compare_start, 2)},   {ROUTINE(compare_format, 1)},
-    {ROUTINE(compare_details, 1)}, {0},
+    {ROUTINE(puzzles_read, 1)},
+    {ROUTINE(puzzles_parse, 1)},
+    {ROUTINE(puzzles_of_env, 1)},
+    {ROUTINE(puzzles_format, 2)},
+    {ROUTINE(puzzles_filter, 2)},
+    {ROUTINE(carve, 2)},
+    {ROUTINE(alignment_patch, 2)},
+    {ROUTINE(play_start, 2)},
+    {ROUTINE(play_result, 1)},
+    {ROUTINE(puzzle_hint, 3)},
+    {ROUTINE(compare_format, 1)},
+    {ROUTINE(compare_details, 1)},
+    {0},
 };

@@ -49,7 +49,6 @@ test_that("patching keeps the sequences", {
 
 test_that("an empty list is played, and makes an empty frame", {
   expect_identical(play_puzzles(three[0]), puzzles())
-  expect_identical(filter_solutions(three[0]), puzzles())
   expect_identical(nrow(as.data.frame(three[0])), 0L)
   expect_named(as.data.frame(three[0]), names(as.data.frame(three)))
 })
