@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-static const char format_key[] = "bioopt";
-static const char format_name[] = "clone 1";
+static const char format_key[] = "format";
+static const char format_name[] = "bioopt clone 1";
 
 void bioopt_clone_destroy(bioopt_clone *clone)
 {
