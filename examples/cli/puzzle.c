@@ -90,7 +90,7 @@ static bioopt_status play(const invocation *call, playing *job)
         return WRONG_USAGE("hints go to standard output, so -o does not apply");
     }
     if (flag_value(call, &hint_flag) && flag_value(call, &model_flag)) {
-        return WRONG_USAGE("hints come from the exact solver, so --model does not apply");
+        return WRONG_USAGE("a model gives no hints: drop --hint or --model");
     }
     TRY(sink_check(call));
     TRY(read_puzzles(call, 0, &job->puzzles));

@@ -32,7 +32,9 @@ class Imitation:
 
 def _columns(table: str) -> dict[str, list[float]]:
     names, *rows = (line.split("\t") for line in table.splitlines())
-    return {name: [float(row[i].replace("NA", "nan")) for row in rows] for i, name in enumerate(names)}
+    return {
+        name: [float(row[i].replace("NA", "nan")) for row in rows] for i, name in enumerate(names)
+    }
 
 
 class ImitateRun(Run):

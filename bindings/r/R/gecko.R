@@ -82,7 +82,8 @@ print.bioopt_summary <- function(x, digits = 3, ...) {
   cat(x$report, "\nMean value in each class:\n", sep = "")
   print(x$means, digits = digits)
   linear <- x$classifier == "svm"
-  cat(if (linear) "\nWeights of the scaled features:\n" else sprintf("\nIn the %s:\n", x$classifier))
+  heading <- if (linear) "Weights of the scaled features" else paste("In the", x$classifier)
+  cat("\n", heading, ":\n", sep = "")
   print(x$weights, digits = digits)
   invisible(x)
 }
