@@ -20,14 +20,14 @@ from networks_torch import BOARD, COLUMNS, ROWS, Design, Tensor, Twin
 from safetensors.torch import load_file, save_file
 
 TOLERANCE = 1e-4
-# For weights that were trained apart. Adam magnifies the rounding of a gradient near zero, so a stray
-# weight can differ. One step moves an output by about 0.2.
+# For weights that were trained apart. Adam magnifies the rounding of a gradient near zero, so a
+# stray weight can differ. One step moves an output by about 0.2.
 TRAINING_TOLERANCE = 1e-3
 TOKENS = 5
 SECONDS = 0.3
 ROUNDS = 5
 CLONE_DEFAULTS = (
-    "network=fcn layers=2 channels=48 sight=5 kernel=3 heads=3 positions=relative lifts=6"
+    "network=fcn layers=2 channels=48 sight=4 kernel=3 heads=3 positions=relative lifts=5"
 )
 PAPER = "sight=0 kernel=1 heads=8 positions=absolute lifts=0"
 
@@ -69,7 +69,7 @@ def perceptron(width: int) -> Design:
 
 def clone(settings: str = "") -> Design:
     pairs = (setting.split("=") for setting in f"{CLONE_DEFAULTS} {settings}".split())
-    return clone_design({"bioopt": "clone 1"} | dict(pairs))
+    return clone_design({"format": "bioopt clone 1"} | dict(pairs))
 
 
 class Trial:
