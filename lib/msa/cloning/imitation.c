@@ -16,9 +16,9 @@ static const option_spec imitation_specs[] = {
      "work, or lasts for the time limit, but makes fewer passes over few puzzles."},
     {"time_limit", OPTION_REAL, AT(time_limit), NULL, "0..",
      .help = "Train for at most this many seconds, and anneal the learning rate within them."},
-    {"batch", OPTION_INT, AT(batch), "32", "4..4096", "100",
+    {"batch", OPTION_INT, AT(batch), "16", "4..4096", "100",
      "The most boards in a step, rounded down to a multiple of 4."},
-    {"learning_rate", OPTION_REAL, AT(rate), "0.01", "0..", "0.0001",
+    {"learning_rate", OPTION_REAL, AT(rate), "0.007", "0..", "0.0001",
      "Adam's greatest step size. The paper's transformer has 0.004."},
     {"schedule", OPTION_CHOICE, AT(schedule), "annealed", "annealed|constant", "constant",
      "Whether the learning rate warms up and then falls to 0 over the budget."},
@@ -44,9 +44,9 @@ static const option_group *const groups[] = {&design_options, &imitation_options
 /* The tables have the FCN's defaults. */
 static const option_suggestion transformer_defaults[] = {
     {"layers", "1", "8"},
-    {"channels", "48", "64"},
-    {"learning_rate", "0.01", "0.004"},
-    {"weight_decay", "0.01", "0.004"},
+    {"channels", NULL, "64"},
+    {"learning_rate", NULL, "0.004"},
+    {"weight_decay", NULL, "0.004"},
 };
 
 bioopt_status bioopt_imitate_options_create(bioopt_options **options)
@@ -161,7 +161,7 @@ const run_kind imitation_kind = {
 /* A cell costs about one unit of work for each weight, and some more for the loss. */
 static double choose_budget(const imitation *job)
 {
-    const double usual_work = 4e11;
+    const double usual_work = 1.2e12;
     const double loss_work = 2e4;
     const double usual_most_epochs = 100;
     const double timed_most_epochs = 1000;

@@ -18,7 +18,7 @@ static const option_spec design_specs[DESIGN_OPTIONS] = {
      "Layers in each of the FCN's encoder and decoder. The transformer has 1, or the paper's 8."},
     {"channels", OPTION_INT, AT(channels), "48", "1..256", "4",
      "The FCN's filters. The transformer's embedding size is 48, or the paper's 64."},
-    {"sight", OPTION_INT, AT(sight), "5", "0..16", "0",
+    {"sight", OPTION_INT, AT(sight), "4", "0..16", "0",
      "Rows that the first layer sees below a cell, and as many above."},
     {"kernel", OPTION_INT, AT(kernel), "3", "1..5", "1",
      "The side of the filters in the FCN's inner layers."},
@@ -26,7 +26,7 @@ static const option_spec design_specs[DESIGN_OPTIONS] = {
      "The transformer's attention heads, which must divide its channels."},
     {"positions", OPTION_CHOICE, AT(positions), "relative", "relative|absolute", "absolute",
      "Whether the transformer learns distances between rows, or each row and column's place."},
-    {"lifts", OPTION_INT, AT(lifts), "6", "0..16", "0",
+    {"lifts", OPTION_INT, AT(lifts), "5", "0..16", "0",
      "How many lifts of a brick, from none up, have a logit in each cell. With 0, a cell is only "
      "labelled as a gap or not."},
 };
