@@ -306,6 +306,8 @@ static void test_a_diverging_loss_keeps_good_weights(void **state)
     const char *note = NULL;
     assert_ok(bioopt_run_note(run, 0, &note));
     assert_contains(note, "diverged");
+    assert_ok(bioopt_run_note(run, 1, &note));
+    assert_contains(note, "untrained");
     assert_true(same_clones(take_clone(run), imitate(*state, FCN "epochs=0")));
 }
 

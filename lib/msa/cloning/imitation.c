@@ -13,7 +13,7 @@
 static const option_spec imitation_specs[] = {
     {"epochs", OPTION_INT, AT(epochs), "auto", "0..1000000|auto", "100",
      "Passes over the demonstrations; 0 leaves the network untrained. auto is about a minute's "
-     "work, or lasts for the time limit, but makes fewer passes over few puzzles."},
+     "work, or lasts for the time limit, but is at most 100 passes."},
     {"time_limit", OPTION_REAL, AT(time_limit), NULL, "0..",
      .help = "Train for at most this many seconds, and anneal the learning rate within them."},
     {"batch", OPTION_INT, AT(batch), "16", "4..4096", "100",
@@ -129,6 +129,17 @@ static double work_spent(const imitation *job)
     return job->budget > 0 ? (double)job->coach.cells / job->budget : 1;
 }
 
+static bioopt_status conclude(const imitation *job, const bioopt_run *run, run_report *report)
+{
+    report->diverged = job->diverged;
+    report->out_of_time = !job->diverged && work_spent(job) < 1;
+    report->complete = !report->diverged && !report->out_of_time;
+    if (job->budget > 0 && job->best_point.steps == 0) {
+        return run_note(run, "the model is untrained: training did not lower the held-out loss");
+    }
+    return BIOOPT_OK;
+}
+
 /* The job minds the clock itself, since the driver would stop it before its last check. */
 static bioopt_status do_round(void *context, const bioopt_run *run, run_report *report)
 {
@@ -147,12 +158,7 @@ static bioopt_status do_round(void *context, const bioopt_run *run, run_report *
         job->finished = true;
         job->checking = job->recent.cells > 0;
     }
-    if (job->finished && !job->checking) {
-        report->diverged = job->diverged;
-        report->out_of_time = !job->diverged && work_spent(job) < 1;
-        report->complete = !report->diverged && !report->out_of_time;
-    }
-    return BIOOPT_OK;
+    return job->finished && !job->checking ? conclude(job, run, report) : BIOOPT_OK;
 }
 
 const run_kind imitation_kind = {
@@ -163,17 +169,16 @@ static double choose_budget(const imitation *job)
 {
     const double usual_work = 1.2e12;
     const double loss_work = 2e4;
-    const double usual_most_epochs = 100;
-    const double timed_most_epochs = 1000;
+    const double most_epochs = 100; /* after which few puzzles are only learnt by heart */
     const double epoch = (double)job->course.training.cells;
     if (job->config.epochs != OPTION_AUTO) {
         return (double)job->config.epochs * epoch;
     }
     if (!isnan(job->config.time_limit)) {
-        return timed_most_epochs * epoch;
+        return most_epochs * epoch;
     }
     const double cell_work = (double)network_parameters(job->coach.net) + loss_work;
-    return fmin(usual_most_epochs * epoch, usual_work / cell_work);
+    return fmin(most_epochs * epoch, usual_work / cell_work);
 }
 
 static bioopt_status read_options(imitation *job, const bioopt_options *options,
