@@ -232,6 +232,8 @@ static const learner_suggestion suggestions[] = {
     {"hybrid", {"states", "compact", "exact"}},
     {"hybrid", {"gamma", "0", "0.9"}},
     {"hybrid", {"steps", "1e7", NULL}},
+    {"dqn", {"gamma", "0.5", NULL}},
+    {"dqn", {"epsilon", "0.1", NULL}},
     {"dqn", {"steps", "2e5", NULL}},
     {0},
 };
