@@ -54,7 +54,10 @@ def peer_rate(settings: dict[str, Any], steps: int) -> float:
         seed=1,
     )
     model.learn(500)  # PyTorch's first update is slow
-    return rate(lambda: model.learn(steps, reset_num_timesteps=False) and steps)
+    torch.set_flush_denormal(True)  # which makes it faster
+    measured = rate(lambda: model.learn(steps, reset_num_timesteps=False) and steps)
+    torch.set_flush_denormal(False)
+    return measured
 
 
 def compare_speed(options: dict[str, int]) -> list[object]:

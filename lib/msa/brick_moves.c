@@ -115,9 +115,13 @@ static bioopt_status key(const void *problem, const void *bytes, uint64_t *value
 
 /* An episode has many steps, so its hints must weigh heavily or exploring wastes every token. */
 static const learner_suggestion suggestions[] = {
-    {NULL, {"learner", "beam", NULL}}, {NULL, {"hint_weight", "4", NULL}},
-    {NULL, {"steps", "5e6", NULL}},    {"beam", {"steps", "1e7", NULL}},
-    {"dqn", {"steps", "5e5", NULL}},   {0},
+    {NULL, {"learner", "beam", NULL}},
+    {NULL, {"hint_weight", "4", NULL}},
+    {NULL, {"steps", "5e6", NULL}},
+    {"beam", {"steps", "1e7", NULL}},
+    {"dqn", {"epsilon", "0.1", NULL}},
+    {"dqn", {"steps", "2e5", NULL}},
+    {0},
 };
 
 static void specify(const puzzle *game, env_spec *spec)

@@ -188,7 +188,7 @@ def test_a_network_learns_from_many_chains_and_plays_another(bioopt, folder):
     assert report["actions"] == report["policy"]["actions"]
     assert (report["learner"], report["options"]["hidden"]) == ("dqn", 16)
     assert "use dqn" in bioopt.refusal(*line)
-    assert "--generate" in bioopt.refusal("learn", "hp", CHAIN, "--many")
+    assert "--generate" in bioopt.refusal("learn", "hp", CHAIN, "--many", status=2)
 
 
 def test_a_network_that_diverges_says_so(bioopt):
