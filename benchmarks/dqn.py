@@ -7,7 +7,7 @@ import math
 import os
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read when it loads
@@ -23,7 +23,8 @@ UNSEEN = 1000
 
 
 def print_table(header: list[str], rows: list[list[object]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
+    lines: list[Sequence[object]] = [header, ["---"] * len(header), *rows]
+    for row in lines:
         print("|", " | ".join(map(str, row)), "|")
     print(flush=True)
 
@@ -60,7 +61,7 @@ def peer_rate(settings: dict[str, Any], steps: int) -> float:
     return measured
 
 
-def compare_speed(options: dict[str, int]) -> list[object]:
+def compare_speed(options: dict[str, Any]) -> list[object]:
     """The medians of three rounds, in which the two take turns."""
     env = bioopt.HP.standard("2D36")
     settings = bioopt.learn(env, learner="dqn", episodes=1, **options).details["options"]

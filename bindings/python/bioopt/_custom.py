@@ -89,7 +89,7 @@ class _Adapter:
 
         space = self.env.observation_space
         numbers = np.frombuffer(ffi.buffer(observation, 4 * flatdim(space)), np.float32)
-        numbers[:] = flatten(space, self.observation)
+        numbers[:] = np.asarray(flatten(space, self.observation))
         return 0
 
 
