@@ -153,7 +153,7 @@ static bioopt_status create_under(const puzzle *game, const bioopt_options *opti
     const bioopt_status status = build_problem(game, &problem, &spec);
     encoding->specify(game, &spec);
     spec.fingerprint = rng_split(puzzle_fingerprint(game), (uint64_t)rules.encoding);
-    spec.rules_fingerprint = rng_split(name_hash(spec.name) + game->rows, (uint64_t)rules.encoding);
+    spec.rules_fingerprint = rng_split(name_hash("puzzle") + game->rows, (uint64_t)rules.encoding);
     return env_create(&encoding->kind, problem, status, &spec, options, env);
 }
 

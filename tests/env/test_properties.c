@@ -336,7 +336,9 @@ static void explore_variant(const variant *rules)
         if (env_has(env, BIOOPT_ENV_KEYED)) {
             check_sign(&states, key_of);
         }
-        check_sign(&states, observation_hash);
+        if (!strstr(rules->rules, "observation=surroundings")) { /* which is partial by design */
+            check_sign(&states, observation_hash);
+        }
         state_tree_clear(&states);
         bioopt_env_destroy(env);
     }

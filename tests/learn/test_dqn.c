@@ -4,6 +4,7 @@
 #include "support/toys.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bioopt_env *chains(size_t length, const char *rules)
@@ -119,6 +120,66 @@ static void test_values_average_over_chance(void **state)
     bioopt_episode_destroy(episode);
     bioopt_policy_destroy(policy);
     bioopt_env_destroy(env);
+}
+
+/* The near sites are those within `reach` steps, and the first few are where the actions lead. */
+static void check_surroundings(const char *rules, size_t sites, int reach)
+{
+    const char *sequence = "HHPHPPHPHHHPPHPHHPPPHHPH";
+    bioopt_options *options = NULL;
+    bioopt_env *env = NULL;
+    bioopt_episode *episode = NULL;
+    size_t dimensions = 0;
+    rng random = rng_stream(1, 0);
+    assert_ok(bioopt_hp_options_create(&options));
+    set_options(options, rules);
+    set_options(options, "observation=surroundings symmetry=keep");
+    assert_ok(bioopt_hp_create(sequence, options, &env));
+    assert_ok(bioopt_hp_chain(env, NULL, NULL, &dimensions));
+    assert_ok(bioopt_episode_create(env, 0, &episode));
+    for (int step = 0; step < 500; step++) {
+        float seen[256];
+        int32_t places[3 * 24];
+        int32_t scratch[6];
+        uint8_t mask[6];
+        size_t placed = 0;
+        assert_ok(bioopt_episode_observe(episode, seen));
+        assert_ok(bioopt_hp_coordinates(episode, places, &placed));
+        assert_ok(bioopt_episode_legal(episode, NULL, NULL, mask));
+        for (size_t action = 0; action < env->spec.action_count; action++) {
+            assert_true(seen[action] == !mask[action]);
+        }
+        double taken = 0;
+        double worth = 0;
+        for (size_t i = 0; i < sites; i++) {
+            taken += seen[i];
+            worth += seen[sites + i];
+        }
+        for (size_t i = 0; i + 1 < placed; i++) {
+            int distance = 0;
+            for (size_t axis = 0; axis < dimensions; axis++) {
+                distance +=
+                    abs(places[i * dimensions + axis] - places[(placed - 1) * dimensions + axis]);
+            }
+            taken -= distance <= reach;
+            worth -= distance <= reach && sequence[i] == 'H';
+        }
+        assert_true(taken == 0 && worth == 0);
+        assert_true(seen[2 * sites] == (sequence[placed] == 'H' ? 1 : -1));
+        assert_ok(episode_step(episode, episode_sample(episode, rng_next(&random), scratch)));
+        assert_ok(episode_is_over(episode) ? bioopt_episode_reset(episode, 0) : BIOOPT_OK);
+    }
+    bioopt_episode_destroy(episode);
+    bioopt_env_destroy(env);
+    bioopt_options_destroy(options);
+}
+
+static void test_a_chains_surroundings_agree_with_its_coordinates(void **state)
+{
+    (void)state;
+    check_surroundings("lattice=square", 60, 5);
+    check_surroundings("actions=absolute", 60, 5);
+    check_surroundings("lattice=cubic", 62, 3);
 }
 
 /* In contacts a chain. A trapped one has none. */
@@ -291,6 +352,7 @@ int main(void)
         cmocka_unit_test(test_values_are_exact_on_a_masked_chain_with_hints),
         cmocka_unit_test(test_values_are_exact_with_a_discount),
         cmocka_unit_test(test_values_average_over_chance),
+        cmocka_unit_test(test_a_chains_surroundings_agree_with_its_coordinates),
         cmocka_unit_test(test_unseen_chains_of_any_length_are_folded_without_hints),
         cmocka_unit_test(test_a_policy_that_does_not_fit_is_refused),
         cmocka_unit_test(test_no_damaged_byte_changes_a_policy_unnoticed),
