@@ -23,9 +23,12 @@ static inline moments moments_of(const float *values, size_t count)
     return (moments){mean, squares > 0 ? sqrt(squares / (double)count) : 1};
 }
 
+/* A wild value is held far enough below the largest float that a model's sums stay finite. */
 static inline float standardise(moments of, float value)
 {
-    return (float)((value - of.mean) / of.deviation);
+    const double furthest = 1e15;
+    const double score = (value - of.mean) / of.deviation;
+    return (float)(fabs(score) > furthest ? copysign(furthest, score) : score);
 }
 
 /* Pearson's; 0 if either is constant. Sums are taken from the first sample, so that one pass loses

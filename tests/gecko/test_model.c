@@ -241,6 +241,38 @@ static void only_an_odd_sample_is_flagged(void **state)
     study_table_clear(&fresh);
 }
 
+static void the_largest_values_get_finite_scores(void **state)
+{
+    (void)state;
+    static const char *const methods[] = {
+        "size=3 generations=1 values=log",
+        "size=3 generations=1 values=log population=4 final_splits=0 classifier=network"};
+    study_table table = table_of_noise(6, SAMPLES, 2, 1);
+    study_table fresh = table_of_noise(6, SAMPLES, 2, 2);
+    for (size_t f = 0; f < 6; f++) {
+        for (size_t i = 0; i < SAMPLES; i++) {
+            table_row(&table, f)[i] /= 10;
+            table_row(&fresh, f)[i] /= 10;
+        }
+        table_row(&fresh, f)[0] = f % 2 ? 3e38 : -3e38;
+    }
+    const bioopt_matrix *samples = table_matrix(&fresh);
+    for (size_t m = 0; m < LENGTH(methods); m++) {
+        bioopt_model *model = train_on(&table, methods[m]);
+        bioopt_prediction *prediction = NULL;
+        double scores[2];
+        uint32_t unusual = 0;
+        assert_ok(try_predict(model, NULL, samples, "", &prediction));
+        assert_ok(bioopt_prediction_sample(prediction, 0, NULL, NULL, NULL, &unusual, scores));
+        assert_true(isfinite(scores[0]) && isfinite(scores[1]));
+        assert_true(unusual & BIOOPT_UNUSUAL_VALUES);
+        bioopt_prediction_destroy(prediction);
+        bioopt_model_destroy(model);
+    }
+    study_table_clear(&table);
+    study_table_clear(&fresh);
+}
+
 static void assert_edit_refused(const char *text, const char *from, const char *to,
                                 const char *words)
 {
@@ -369,6 +401,7 @@ int main(void)
         cmocka_unit_test(a_table_of_some_features_needs_library_sizes),
         cmocka_unit_test(features_are_matched_by_name),
         cmocka_unit_test(only_an_odd_sample_is_flagged),
+        cmocka_unit_test(the_largest_values_get_finite_scores),
         cmocka_unit_test(a_damaged_model_is_refused),
         cmocka_unit_test(only_a_whole_encoded_selection_is_saved),
         cmocka_unit_test(any_allocation_may_fail),
