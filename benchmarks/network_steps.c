@@ -55,8 +55,6 @@ static void add_layer(network *net, char *description)
         network_dropout(net, from, (double)n[0] / 100);
     } else if (strcmp(kind, "add") == 0) {
         network_add(net, from, n[0]);
-    } else if (strcmp(kind, "mean") == 0) {
-        network_mean(net, from, axis);
     } else {
         network_attention(net, name, from,
                           (attention_settings){axis, n[1], (double)n[2] / 100, n[3]});

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from networks_clones import clone_design
-from networks_torch import BOARD, COLUMNS, ROWS, Design, Tensor, Twin
+from networks_torch import COLUMNS, ROWS, Design, Tensor, Twin
 from safetensors.torch import load_file, save_file
 
 TOLERANCE = 1e-4
@@ -48,9 +48,6 @@ def single_layers() -> Iterator[tuple[str, Design]]:
         "column positions": ("positions", [COLUMNS, 20]),
         "row positions": ("positions", [ROWS, 20]),
         "layer norm": ("layer_norm", []),
-        "column mean": ("mean", [COLUMNS]),
-        "row mean": ("mean", [ROWS]),
-        "board mean": ("mean", [BOARD]),
         "column attention": ("attention", [COLUMNS, 4, 0, 0]),
         "row attention, biased": ("attention", [ROWS, 3, 0, 2]),
     }

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import nn
 
-COLUMNS, ROWS, BOARD = range(3)
+COLUMNS, ROWS = range(2)
 
 Tensor = Any  # PyTorch is not installed where types are checked.
 
@@ -92,8 +92,6 @@ def apply(layer: Layer, module: Any, nodes: list[Tensor]) -> Tensor:
             return x + (places[:, None] if n[0] == COLUMNS else places)
         case "add":
             return x + nodes[n[0]]
-        case "mean":
-            return x.mean((1, 2) if n[0] == BOARD else 1 + n[0], keepdim=True).expand_as(x)
         case "attention":
             return attend(module, x, n[0], n[3])
     return module(x)

@@ -72,11 +72,8 @@ static network_node dropout(network *net, network_node from)
     return network_dropout(net, from, 0.3);
 }
 
-static network_node means(network *net, network_node from)
+static network_node doubling(network *net, network_node from)
 {
-    for (network_axis axis = ALONG_COLUMNS; axis <= ALONG_BOARD; axis++) {
-        from = network_add(net, from, network_mean(net, from, axis));
-    }
     return network_add(net, from, from);
 }
 
@@ -108,7 +105,7 @@ static const layer_maker makers[] = {dense,
                                      layer_norm,
                                      network_relu,
                                      dropout,
-                                     means,
+                                     doubling,
                                      row_attention,
                                      column_attention,
                                      residual_block};

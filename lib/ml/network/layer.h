@@ -137,8 +137,7 @@ typedef struct {
 
 static inline board_lines lines_along(network_shape shape, network_axis axis)
 {
-    const size_t length =
-        (axis == ALONG_ROWS ? 1 : shape.columns) * (axis == ALONG_COLUMNS ? 1 : shape.rows);
+    const size_t length = axis == ALONG_COLUMNS ? shape.columns : shape.rows;
     return (board_lines){shape_cells(shape) / length, length,
                          axis == ALONG_COLUMNS ? shape.rows : 1};
 }

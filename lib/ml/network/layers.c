@@ -1,4 +1,4 @@
-/* The layers that multiply no matrices: ReLU, dropout, sums, means and embeddings. */
+/* The layers that multiply no matrices: ReLU, dropout, sums and embeddings. */
 #include "ml/network/layer.h"
 
 #include "core/memory.h"
@@ -88,37 +88,6 @@ network_node network_add(network *net, network_node first, network_node second)
     /* The later term is the one that can be overwritten. */
     return layer_append(
         net, (layer){.kind = &kind, .from = MAX(first, second), .residual = MIN(first, second)});
-}
-
-/* Lines that are `step` cells apart lie side by side, and so are summed as one wide row. */
-static void spread_mean(const layer_call *call, const float *from, float *to)
-{
-    array_kernel *arrays = call->net->arrays;
-    const board_lines lines = lines_along(call->out, call->layer->axis);
-    const size_t width = lines.step * call->layer->channels;
-    for (size_t at = 0; at < value_count(call); at += lines.length * width) {
-        float *mean = to + at;
-        memset(mean, 0, width * sizeof *mean);
-        arrays->sum_rows(from + at, lines.length, width, mean);
-        arrays->scale(mean, 1 / (float)lines.length, width, mean);
-        arrays->repeat_row(mean, lines.length - 1, width, mean + width);
-    }
-}
-
-static void mean_forward(const layer_call *call)
-{
-    spread_mean(call, call->x, call->y);
-}
-
-static void mean_backward(const layer_call *call)
-{
-    spread_mean(call, call->dy, call->dx);
-}
-
-network_node network_mean(network *net, network_node from, network_axis axis)
-{
-    static layer_kind kind = {.forward = mean_forward, .backward = mean_backward};
-    return layer_append(net, (layer){.kind = &kind, .from = from, .axis = axis});
 }
 
 /* Where a cell's token has its weights. */

@@ -17,7 +17,7 @@ enum { NETWORK_INPUT = 0 };
 
 /* ALONG_ROWS runs through the rows of one column, and ALONG_COLUMNS through the columns of one row.
  */
-typedef enum { ALONG_COLUMNS, ALONG_ROWS, ALONG_BOARD } network_axis;
+typedef enum { ALONG_COLUMNS, ALONG_ROWS } network_axis;
 
 CHECKED bioopt_status network_create(size_t input_channels, network **net);
 void network_destroy(network *net);
@@ -56,9 +56,6 @@ network_node network_layer_norm(network *net, const char *name, network_node fro
 network_node network_relu(network *net, network_node from);
 network_node network_dropout(network *net, network_node from, double rate);
 network_node network_add(network *net, network_node first, network_node second);
-
-/* Gives every cell the mean along the axis. */
-network_node network_mean(network *net, network_node from, network_axis axis);
 
 /* MultiheadAttention of each line of cells along the axis to itself. */
 typedef struct {
