@@ -94,7 +94,7 @@ def scores(bench: Bench, settings: dict[str, list[str]]) -> None:
 def likeness(bench: Bench, limit: list[str]) -> None:
     show_headings("Clone of", *(f"Cosine to {each}" for each in TEACHERS), "Share of optimum")
     for teacher in TEACHERS:
-        bench.train(teacher, *limit)
+        bench.train(teacher, "--network", "fcn", *limit)
         rows = [bench.clone_figures(other) for other in TEACHERS]
         cosines = [f"{row['cosine']:.2f}" for row in rows]
         show(teacher, *cosines, f"{rows[0]['share_of_optimum']:.1%}")

@@ -5,7 +5,7 @@ import random
 import pytest
 from support.puzzles import assert_legal, random_puzzle, read_records, write_records
 
-SMALL = ["--channels", 16, "--threads", 1]
+SMALL = ["--channels", 18, "--threads", 1]
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#define TINY "channels=6 layers=1 sight=2 lifts=3 "
+#define TINY "network=fcn channels=6 layers=1 sight=2 lifts=3 "
 
 static const puzzle_size small = {4, 4, 6, 3};
 
@@ -135,7 +135,7 @@ static void test_training_is_what_earns_the_score(void **state)
         const char *settings;
         double least, most;
     } cases[] = {
-        {"channels=24 layers=1 sight=2 lifts=3 epochs=20", 0.95, 1},
+        {"network=fcn channels=24 layers=1 sight=2 lifts=3 epochs=20", 0.95, 1},
         {"network=transformer channels=24 heads=2 sight=2 lifts=3 epochs=20", 0.95, 1},
         {"epochs=0", 0, 0.85},
         {"network=transformer epochs=0", 0, 0.85},
@@ -172,7 +172,7 @@ static void test_one_model_plays_every_size(void **state)
 
 static void test_the_papers_sizes(void **state)
 {
-    bioopt_clone *fcn = imitate(*state, "preset=paper epochs=0");
+    bioopt_clone *fcn = imitate(*state, "preset=paper epochs=0 network=fcn");
     bioopt_clone *transformer = imitate(*state, "preset=paper epochs=0 network=transformer");
     const char *name = NULL;
     size_t weights = 0;

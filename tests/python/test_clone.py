@@ -9,7 +9,7 @@ from support.puzzles import assert_legal, random_puzzle
 import bioopt as bo
 
 RECORDS = [random_puzzle(random.Random(seed)) for seed in range(40)]
-SMALL = {"channels": 16, "epochs": 3}
+SMALL = {"network": "fcn", "channels": 16, "epochs": 3}
 
 
 @pytest.fixture(scope="module")

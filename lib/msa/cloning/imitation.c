@@ -33,7 +33,8 @@ static const option_spec imitation_specs[] = {
     {"filter", OPTION_FLAG, AT(filter), "true",
      .help = "Pass the demonstrations through the Pareto filter."},
     {"held_out", OPTION_REAL, AT(held_out), "auto", "0..0.9|auto",
-     .help = "The share of the puzzles to keep out of training. auto is a tenth, up to 1,000."},
+     .help = "The share of the puzzles to keep out of training. auto is a tenth, up to 1,000, "
+             "and none of fewer than 20."},
     {"seed", OPTION_INT, AT(seed), "1", "0..",
      .help = "Seed of the weights and of all choices. The same seed gives the same model."},
 };

@@ -60,9 +60,14 @@ static bool assign_group(sorting *work, size_t group, shard_set *set)
     return any;
 }
 
-/* One puzzle at least is left to train on. */
+/* One puzzle at least is left to train on. Of very few, none is held out unless asked, as chance
+ * would then choose the weights. */
 static size_t count_held_out(double share, size_t puzzles)
 {
+    enum { FEWEST_TO_SPLIT = 20 };
+    if (share == OPTION_AUTO && puzzles < FEWEST_TO_SPLIT) {
+        return 0;
+    }
     const double wanted = share == OPTION_AUTO ? fmin(0.1 * (double)puzzles, USUAL_MOST_HELD_OUT)
                                                : share * (double)puzzles;
     return MIN(MAX((size_t)lround(wanted), wanted > 0), puzzles - 1);

@@ -11,7 +11,7 @@
 #define AT(field) offsetof(clone_design, field)
 
 static const option_spec design_specs[DESIGN_OPTIONS] = {
-    {"network", OPTION_CHOICE, AT(kind), "fcn", "fcn|transformer",
+    {"network", OPTION_CHOICE, AT(kind), "transformer", "fcn|transformer",
      .help = "A fully convolutional network on the board as an image, or a transformer with axial "
              "attention on it as sequences."},
     {"layers", OPTION_INT, AT(layers), "2", "1..12", "3",

@@ -2,7 +2,7 @@ set.seed(1)
 rows <- replicate(20, paste(sample(c("A", "C", "G", "T", "-"), 60, TRUE), collapse = ""))
 carved <- carve_puzzles(rows, count = 30)
 solved <- play_puzzles(carved, player = "greedy")
-fit <- imitate(solved, channels = 16, epochs = 3)
+fit <- imitate(solved, network = "fcn", channels = 16, epochs = 3)
 
 test_that("a clone plays legally, and alike from a file and after serialising", {
   played <- play_puzzles(carved, model = fit)
@@ -28,6 +28,6 @@ test_that("clones are compared by name", {
 })
 
 test_that("divergence warns, and keeps a model", {
-  expect_warning(wild <- imitate(solved, channels = 16, learning_rate = 1e30), "diverged")
+  expect_warning(wild <- imitate(solved, network = "fcn", channels = 16, learning_rate = 1e30), "diverged")
   expect_length(play_puzzles(carved, model = wild), length(carved))
 })
