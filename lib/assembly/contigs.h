@@ -36,3 +36,5 @@ struct bioopt_contigs {
     double fragment_length;   /* the median, or NaN without pairs */
     bioopt_options *options;
 };
+
+bioopt_contigs *contigs_retain(const bioopt_contigs *contigs);
