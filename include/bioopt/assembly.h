@@ -2,6 +2,9 @@
  * one read, by its index from 0, and the objective is the sum of the exact overlaps between
  * neighbours. docs/assembly.md gives the reward systems and the observations.
  *
+ * The option `mismatches` lets overlaps be inexact. With `both_strands`, action 2i places read i
+ * and action 2i + 1 its reverse complement.
+ *
  * Sequences may be in either letter case, and U is T. An instance may know its `genome`, the target
  * that its reads were cut from, which is used only to judge episodes. Pass NULL if there is none.
  */
@@ -16,7 +19,7 @@ extern "C" {
 #endif
 
 enum {
-    BIOOPT_ASSEMBLY_MAX_READS = 10000,
+    BIOOPT_ASSEMBLY_MAX_READS = 10000, /* or half as many with both strands */
     BIOOPT_ASSEMBLY_MAX_READ_LENGTH = 65535,
     BIOOPT_ASSEMBLY_MAX_BASES = 5000000 /* in all the reads together */
 };
@@ -55,20 +58,22 @@ BIOOPT_CHECKED bioopt_status bioopt_assembly_generator_read(const char *genome_p
                                                             const bioopt_options *options,
                                                             bioopt_env **env);
 
-/* An instance's read, in upper case. */
+/* An instance's read, in upper case. There are as many as an episode has steps. */
 BIOOPT_CHECKED bioopt_status bioopt_assembly_sequence(const bioopt_env *env, size_t read,
                                                       const char **bases);
 
-/* The longest suffix of one read that is a prefix of the next, which may be all of it. */
+/* The longest suffix of one read that is a prefix of the next, which may be all of it. With both
+ * strands, each is given by its action. */
 BIOOPT_CHECKED bioopt_status bioopt_assembly_overlap(const bioopt_env *env, size_t read,
                                                      size_t next, size_t *overlap);
 
-/* The genome, the reads in the order of their first places in it, and that order's overlap. `order`
- * has room for every read. An instance without a genome gives BIOOPT_ERROR_STATE. */
+/* The genome, the actions in the order of their first places in it, and that order's overlap.
+ * `order` has room for every read. An instance without a genome gives BIOOPT_ERROR_STATE. */
 BIOOPT_CHECKED bioopt_status bioopt_assembly_reference(const bioopt_env *env, const char **genome,
                                                        int32_t *order, size_t *overlap);
 
-/* The reads so far, each without the bases that overlap the one before. */
+/* The reads so far, each without the bases that overlap the one before. With mismatches, each base
+ * is the majority's. */
 BIOOPT_CHECKED bioopt_status bioopt_assembly_consensus(const bioopt_episode *episode,
                                                        bioopt_buffer **sequence);
 

@@ -1,1 +1,1 @@
-bioopt_sources(assembly.c bound.c contigs.c generator.c layout.c overlaps.c rules.c sequences.c standard.c)
+bioopt_sources(assembly.c bound.c contigs.c consensus.c generator.c layout.c overlaps.c rules.c sequences.c standard.c)

@@ -2,14 +2,14 @@
 #include "assembly/assembly.h"
 
 #include "assembly/bound.h"
-#include "assembly/overlaps.h"
 #include "core/sort.h"
 
 #include <string.h>
 
 enum {
     MOST_ALIGNED_BASES = 100000, /* aligning all pairs takes time as the square of this */
-    LONGEST_GENOME = 1 << 24     /* places in it are exact as floats */
+    LONGEST_GENOME = 1 << 24,    /* places in it are exact as floats */
+    BASES_PER_ERROR = 4          /* at the least, in a read that is placed with mismatches */
 };
 
 static const option_spec rule_specs[] = {
@@ -23,7 +23,8 @@ static const option_spec rule_specs[] = {
      .help = "Observe three numbers for each read, or the reads so far followed by -1s."},
 };
 static const option_group rule_options = {rule_specs, LENGTH(rule_specs)};
-const option_group *const assembly_groups[] = {&rule_options, &preset_options, NULL};
+const option_group *const assembly_groups[] = {&rule_options, &overlap_options, &preset_options,
+                                               NULL};
 
 bioopt_status bioopt_assembly_options_create(bioopt_options **options)
 {
@@ -34,6 +35,7 @@ void assembly_destroy(void *problem)
 {
     assembly *self = problem;
     sequences_clear(&self->reads);
+    sequences_clear(&self->strands);
     sequences_clear(&self->genome);
     memory_free(self->overlaps);
     memory_free(self->alignments);
@@ -61,8 +63,8 @@ bioopt_status assembly_check_size(const char *origin, size_t reads, size_t longe
 
 static bioopt_status align_all_pairs(assembly *self, const char *origin)
 {
-    const size_t count = self->reads.count;
-    TRY(check_limit(origin, sequences_bases(&self->reads), MOST_ALIGNED_BASES,
+    const size_t count = self->strands.count;
+    TRY(check_limit(origin, sequences_bases(&self->strands), MOST_ALIGNED_BASES,
                     "bases of reads with reward=seminal"));
     TRY(ALLOC(self->alignments, (count + 1) * count));
     int32_t *scratch = NULL;
@@ -70,27 +72,72 @@ static bioopt_status align_all_pairs(assembly *self, const char *origin)
     for (size_t a = 0; a < count; a++) {
         for (size_t b = a; b < count; b++) {
             self->alignments[a * count + b] = self->alignments[b * count + a] =
-                alignment_score(&self->reads, a, b, scratch);
+                alignment_score(&self->strands, a, b, scratch);
         }
     }
     memory_free(scratch);
     return BIOOPT_OK;
 }
 
-static bioopt_status order_by_place(assembly *self, const char *origin, float *earliness)
+/* Of a read cut into one more piece than it has errors, some piece is in the genome as it is. */
+static const char *find_in_genome(const assembly *self, size_t strand, size_t errors)
 {
+    const char *bases = sequences_at(&self->strands, strand);
+    const size_t length = sequences_length(&self->strands, strand);
+    const size_t piece = length / (errors + 1);
     const char *genome = sequences_at(&self->genome, 0);
+    if (length > self->genome.longest) {
+        return NULL;
+    }
+    for (size_t offset = 0; offset <= errors * piece; offset += piece) {
+        const char *end = genome + self->genome.longest - length + offset + piece;
+        for (const char *at = genome + offset;
+             (at = memmem(at, (size_t)(end - at), bases + offset, piece)); at++) {
+            if (bases_match(at - offset, bases, length, errors)) {
+                return at - offset;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Gives the read's place, or NULL, and the strand that lies there. */
+static const char *place_read(const assembly *self, size_t read, uint32_t *strand)
+{
+    const bool both = self->matching.both_strands;
+    const size_t most =
+        self->matching.mismatches > 0 ? sequences_length(&self->reads, read) / BASES_PER_ERROR : 0;
+    for (size_t errors = 0;; errors = MIN(2 * errors + 1, most)) {
+        for (*strand = (uint32_t)read << both; *strand >> both == read; ++*strand) {
+            const char *place = find_in_genome(self, *strand, errors);
+            if (place) {
+                return place;
+            }
+        }
+        if (errors == most) {
+            return NULL;
+        }
+    }
+}
+
+static bioopt_status order_by_place(assembly *self, const char *origin, float *earliness,
+                                    uint32_t *strands)
+{
     for (size_t read = 0; read < self->reads.count; read++) {
-        const char *place = strstr(genome, sequences_at(&self->reads, read));
+        const char *place = place_read(self, read, &strands[read]);
         if (!place) {
             return FAIL(BIOOPT_ERROR_INPUT,
                         "%s: sequence %zu is not in the genome; reads must be error-free and from "
-                        "its forward strand",
+                        "its forward strand, unless options mismatches and both_strands allow more",
                         origin, read + 1);
         }
-        earliness[read] = (float)(genome - place);
+        earliness[read] = (float)(sequences_at(&self->genome, 0) - place);
     }
-    return order_by_falling_score(earliness, self->reads.count, self->reference_order);
+    TRY(order_by_falling_score(earliness, self->reads.count, self->reference_order));
+    for (size_t i = 0; i < self->reads.count; i++) {
+        self->reference_order[i] = strands[self->reference_order[i]];
+    }
+    return BIOOPT_OK;
 }
 
 static bioopt_status find_reference(assembly *self, const char *origin)
@@ -99,7 +146,12 @@ static bioopt_status find_reference(assembly *self, const char *origin)
     TRY(ALLOC(self->reference_order, self->reads.count));
     float *earliness = NULL;
     TRY(ALLOC(earliness, self->reads.count));
-    const bioopt_status status = order_by_place(self, origin, earliness);
+    uint32_t *strands = NULL;
+    bioopt_status status = ALLOC(strands, self->reads.count);
+    if (status == BIOOPT_OK) {
+        status = order_by_place(self, origin, earliness, strands);
+    }
+    memory_free(strands);
     memory_free(earliness);
     TRY(status);
     for (size_t i = 1; i < self->reads.count; i++) {
@@ -109,22 +161,60 @@ static bioopt_status find_reference(assembly *self, const char *origin)
     return BIOOPT_OK;
 }
 
-static bioopt_status prepare(assembly *self, const char *origin, const bioopt_options *options,
-                             env_spec *spec)
+static void set_self_overlaps(assembly *self, bool whole)
 {
-    const sequence_list *reads = &self->reads;
-    TRY(options_read(options, &rule_options, &self->rules));
-    TRY(assembly_check_size(origin, reads->count, reads->longest, sequences_bases(reads)));
+    for (size_t strand = 0; strand < self->strands.count; strand++) {
+        self->overlaps[strand * self->strands.count + strand] =
+            (uint16_t)MIN(whole ? sequences_length(&self->strands, strand) : SIZE_MAX, UINT16_MAX);
+    }
+}
+
+/* overlap_bound() sets aside strands that overlap each other as they do themselves. That is sound
+ * only for exact overlaps, so otherwise it is shown no such pair. An order of both strands, and
+ * then its reverse, make an order of every strand with at least twice the overlap. */
+static bioopt_status find_bound(assembly *self, int64_t *bound)
+{
+    set_self_overlaps(self, assembly_is_exact(self));
+    TRY(overlap_bound(self->overlaps, self->strands.count, bound));
+    set_self_overlaps(self, true);
+    *bound /= self->matching.both_strands ? 2 : 1;
+    return BIOOPT_OK;
+}
+
+static bioopt_status make_table(assembly *self, const char *origin)
+{
+    const bool both = self->matching.both_strands;
+    TRY(check_limit(origin, both ? self->reads.count : 0, BIOOPT_ASSEMBLY_MAX_READS / 2,
+                    "reads with both_strands"));
+    TRY(sequences_add_strands(&self->strands, &self->reads, both));
     if (self->rules.reward == REWARD_SEMINAL) {
         TRY(align_all_pairs(self, origin));
     }
-    TRY(ALLOC(self->overlaps, (reads->count + 1) * reads->count));
-    TRY(overlaps_find(reads, self->overlaps));
+    return ALLOC(self->overlaps, (self->strands.count + 1) * self->strands.count);
+}
+
+static bioopt_status measure_overlaps(assembly *self, const char *origin,
+                                      const bioopt_options *options)
+{
+    const sequence_list *reads = &self->reads;
+    TRY(options_read(options, &rule_options, &self->rules));
+    TRY(options_read(options, &overlap_options, &self->matching));
+    TRY(assembly_check_size(origin, reads->count, reads->longest, sequences_bases(reads)));
+    TRY(make_table(self, origin));
+    return overlaps_tabulate(&self->strands, self->matching.mismatches, self->overlaps);
+}
+
+static bioopt_status prepare(assembly *self, const char *origin, const bioopt_options *options,
+                             env_spec *spec)
+{
+    if (!self->overlaps_given) {
+        TRY(measure_overlaps(self, origin, options));
+    }
     if (self->genome.count > 0) {
         TRY(find_reference(self, origin));
     }
     int64_t bound = 0;
-    TRY(overlap_bound(self->overlaps, reads->count, &bound));
+    TRY(find_bound(self, &bound));
     *spec = assembly_spec(self);
     spec->bound = (double)bound;
     return BIOOPT_OK;
@@ -146,14 +236,48 @@ bioopt_status assembly_finish(assembly *self, bioopt_status status, const char *
     return status;
 }
 
-static bioopt_status take_strings(assembly *self, const char *const *reads, size_t count,
-                                  const char *genome)
+static bioopt_status take_sequences(assembly *self, const sequence_list *sequences,
+                                    const char *origin, const bioopt_options *given)
+{
+    TRY(options_read(given, &rule_options, &self->rules));
+    self->matching.both_strands = true;
+    self->overlaps_given = true;
+    TRY(assembly_check_size(origin, sequences->count, 0, sequences_bases(sequences)));
+    TRY(sequences_add_strands(&self->reads, sequences, false));
+    return make_table(self, origin);
+}
+
+bioopt_status assembly_from_graph(const sequence_list *sequences, const given_overlap *overlaps,
+                                  size_t count, const char *origin, const bioopt_options *options,
+                                  bioopt_env **env)
+{
+    bioopt_options *own = NULL;
+    assembly *self = NULL;
+    TRY(ALLOC(self, 1));
+    bioopt_status status = options_copy(options, assembly_groups, &own);
+    if (status == BIOOPT_OK) {
+        options_suggest(own, (option_suggestion){"both_strands", "true", NULL});
+        status = take_sequences(self, sequences, origin, own);
+    }
+    for (size_t i = 0; status == BIOOPT_OK && i < count; i++) {
+        const given_overlap link = overlaps[i];
+        uint16_t *forward = &self->overlaps[link.from * self->strands.count + link.to];
+        *forward = (uint16_t)MAX(*forward, link.length);
+        self->overlaps[(link.to ^ 1) * self->strands.count + (link.from ^ 1)] = *forward;
+    }
+    status = assembly_finish(self, status, origin, own, env);
+    bioopt_options_destroy(own);
+    return status;
+}
+
+bioopt_status assembly_take_strings(sequence_list *list, sequence_list *genome_list,
+                                    const char *const *reads, size_t count, const char *genome)
 {
     for (size_t i = 0; i < count; i++) {
         const char *read = reads[i] ? reads[i] : "";
-        TRY(sequences_add(&self->reads, "reads", read, strlen(read)));
+        TRY(sequences_add(list, "reads", read, strlen(read)));
     }
-    return genome ? sequences_add(&self->genome, "genome", genome, strlen(genome)) : BIOOPT_OK;
+    return genome ? sequences_add(genome_list, "genome", genome, strlen(genome)) : BIOOPT_OK;
 }
 
 bioopt_status bioopt_assembly_create(const char *const *reads, size_t count, const char *genome,
@@ -163,20 +287,26 @@ bioopt_status bioopt_assembly_create(const char *const *reads, size_t count, con
     REQUIRE(reads || count == 0);
     assembly *self = NULL;
     TRY(ALLOC(self, 1));
-    return assembly_finish(self, take_strings(self, reads, count, genome), "reads", options, env);
+    const bioopt_status status =
+        assembly_take_strings(&self->reads, &self->genome, reads, count, genome);
+    return assembly_finish(self, status, "reads", options, env);
+}
+
+bioopt_status assembly_read_genome(sequence_list *genome, const char *path)
+{
+    if (path) {
+        TRY(sequences_read(genome, path, LONGEST_GENOME));
+    }
+    if (genome->count > 1) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: the genome must be one sequence, not several", path);
+    }
+    return BIOOPT_OK;
 }
 
 static bioopt_status take_files(assembly *self, const char *reads_path, const char *genome_path)
 {
     TRY(sequences_read(&self->reads, reads_path, BIOOPT_ASSEMBLY_MAX_BASES));
-    if (genome_path) {
-        TRY(sequences_read(&self->genome, genome_path, LONGEST_GENOME));
-    }
-    if (self->genome.count > 1) {
-        return FAIL(BIOOPT_ERROR_INPUT, "%s: the genome must be one sequence, not several",
-                    genome_path);
-    }
-    return BIOOPT_OK;
+    return assembly_read_genome(&self->genome, genome_path);
 }
 
 bioopt_status bioopt_assembly_read(const char *reads_path, const char *genome_path,

@@ -18,6 +18,7 @@ typedef struct {
     size_t reads;
     size_t read_length;
     bioopt_options *options;
+    overlap_rules matching;
     sequence_list genome; /* empty if targets are random */
     stretch *stretches;
     size_t stretch_count;
@@ -87,6 +88,10 @@ static bioopt_status cut_reads(const recipe *plan, uint64_t seed, double *starts
         TRY(sequences_add(&self->reads, "reads", sequences_at(&self->genome, 0) + (size_t)*chosen,
                           plan->read_length));
         *chosen = starts[left - 1];
+        if (plan->matching.both_strands && rng_chance(&random, 0.5)) {
+            const size_t start = sequences_start(&self->reads, self->reads.count - 1);
+            sequence_reverse(self->reads.text.bytes + start, plan->read_length);
+        }
     }
     return BIOOPT_OK;
 }
@@ -135,6 +140,7 @@ static bioopt_status fill_recipe(recipe *plan, const char *genome, const char *p
     TRY(assembly_check_size("generator", plan->reads, plan->read_length,
                             MAX(plan->reads * plan->read_length, plan->length)));
     TRY(options_copy(options, assembly_groups, &plan->options));
+    TRY(options_read(plan->options, &overlap_options, &plan->matching));
     if (path) {
         TRY(sequences_read(&plan->genome, path, SIZE_MAX));
     } else if (genome) {

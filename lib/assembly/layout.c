@@ -1,7 +1,7 @@
 /* What an order of reads amounts to: its consensus, its measures and its picture. */
 #include "assembly/assembly.h"
 
-#include "assembly/overlaps.h"
+#include "assembly/consensus.h"
 #include "env/episode.h"
 #include "io/json.h"
 
@@ -9,94 +9,93 @@
 
 enum { WIDEST_PICTURE = 100 };
 
-static size_t overlap_before(const assembly *self, const assembly_state *state, size_t step)
-{
-    return step > 0 ? assembly_overlap(self, state->lists[step - 1], state->lists[step]) : 0;
-}
+/* What the steps of an episode amount to. */
+typedef struct {
+    placed_read *steps;
+    read_layout layout;
+    bioopt_buffer consensus;
+    bool dm;
+    bool rm;
+} episode_reading;
 
-/* The bases that a step adds to the consensus. */
-static const char *added_bases(const assembly *self, const assembly_state *state, size_t step)
+/* Clear the reading even if this fails. */
+static bioopt_status read_episode(const assembly *self, const assembly_state *state,
+                                  episode_reading *reading)
 {
-    return sequences_at(&self->reads, state->lists[step]) + overlap_before(self, state, step);
-}
-
-static void append_consensus(const assembly *self, const assembly_state *state, bioopt_buffer *text)
-{
+    *reading = (episode_reading){0};
+    TRY(ALLOC(reading->steps, state->steps));
     for (size_t step = 0; step < state->steps; step++) {
-        buffer_puts(text, added_bases(self, state, step));
+        const size_t before = step > 0 ? state->lists[step - 1] : self->strands.count;
+        reading->steps[step] = (placed_read){
+            state->lists[step], (uint32_t)assembly_overlap(self, before, state->lists[step])};
     }
+    reading->layout =
+        (read_layout){&self->strands, self->matching, false, reading->steps, state->steps};
+    if (self->genome.count > 0 && assembly_is_complete(state)) {
+        reading->rm = state->overlap >= self->reference_overlap;
+        TRY(layout_spells(&reading->layout, sequences_at(&self->genome, 0), &reading->dm));
+    }
+    return layout_spell(&reading->layout, &reading->consensus);
 }
 
-static bool meets_dm(const assembly *self, const assembly_state *state)
+static void clear_reading(episode_reading *reading)
 {
-    const char *rest = sequences_at(&self->genome, 0);
-    for (size_t step = 0; step < state->steps; step++) {
-        const char *added = added_bases(self, state, step);
-        const size_t length = strlen(added);
-        if (strncmp(rest, added, length) != 0) {
-            return false;
-        }
-        rest += length;
-    }
-    return assembly_is_complete(state) && *rest == '\0';
-}
-
-static bool meets_rm(const assembly *self, const assembly_state *state)
-{
-    return assembly_is_complete(state) && state->overlap >= self->reference_overlap;
+    memory_free(reading->steps);
+    buffer_clear(&reading->consensus);
 }
 
 /* Each read stands under its place in the consensus. */
-static void draw_reads(const assembly *self, const assembly_state *state, bioopt_buffer *text)
+static void draw_reads(const assembly *self, const read_layout *layout, bioopt_buffer *text)
 {
     size_t end = 0;
-    for (size_t step = 0; step < state->steps; step++) {
-        end += strlen(added_bases(self, state, step));
-        buffer_printf(text, "%*s  read %d\n", (int)end,
-                      sequences_at(&self->reads, state->lists[step]), state->lists[step]);
+    for (const placed_read *step = layout->reads; step < layout->reads + layout->count; step++) {
+        end += sequences_length(&self->strands, step->strand) - step->overlap;
+        buffer_printf(text, "%*s  read %zu%s\n", (int)end,
+                      sequences_at(&self->strands, step->strand),
+                      assembly_read_of(self, step->strand),
+                      self->matching.both_strands && step->strand % 2 ? ", reversed" : "");
+    }
+}
+
+static void draw_reading(const assembly *self, const assembly_state *state,
+                         const episode_reading *reading, bioopt_buffer *text)
+{
+    buffer_printf(text, "%u of %zu reads placed, overlap %u\n%s%s", state->steps, self->reads.count,
+                  state->overlap, reading->consensus.bytes, state->steps > 0 ? "\n" : "");
+    if (reading->consensus.size <= WIDEST_PICTURE) {
+        draw_reads(self, &reading->layout, text);
+    }
+    if (self->genome.count > 0 && assembly_is_complete(state)) {
+        buffer_printf(text, "Spells the genome (DM): %s. Reaches its overlap of %zu (RM): %s.\n",
+                      reading->dm ? "yes" : "no", self->reference_overlap,
+                      reading->rm ? "yes" : "no");
     }
 }
 
 bioopt_status assembly_render(const void *problem, const void *block, bioopt_buffer *text)
 {
-    const assembly *self = problem;
-    const assembly_state *state = block;
-    buffer_printf(text, "%u of %zu reads placed, overlap %u\n", state->steps, self->reads.count,
-                  state->overlap);
-    const size_t start = text->size;
-    append_consensus(self, state, text);
-    const bool narrow = text->size - start <= WIDEST_PICTURE;
-    buffer_puts(text, state->steps > 0 ? "\n" : "");
-    if (narrow) {
-        draw_reads(self, state, text);
+    episode_reading reading;
+    const bioopt_status status = read_episode(problem, block, &reading);
+    if (status == BIOOPT_OK) {
+        draw_reading(problem, block, &reading, text);
     }
-    if (self->genome.count > 0 && assembly_is_complete(state)) {
-        buffer_printf(text, "Spells the genome (DM): %s. Reaches its overlap of %zu (RM): %s.\n",
-                      meets_dm(self, state) ? "yes" : "no", self->reference_overlap,
-                      meets_rm(self, state) ? "yes" : "no");
-    }
-    return buffer_status(text);
+    clear_reading(&reading);
+    return status == BIOOPT_OK ? buffer_status(text) : status;
 }
 
 bioopt_status assembly_report(const void *problem, const void *block, json_writer *json)
 {
     const assembly *self = problem;
-    const assembly_state *state = block;
-    json_open_array(json, "order");
-    for (size_t step = 0; step < state->steps; step++) {
-        json_put_int(json, NULL, state->lists[step]);
-    }
-    json_close(json);
-    bioopt_buffer consensus = {0};
-    append_consensus(self, state, &consensus);
-    const bioopt_status status = buffer_status(&consensus);
-    json_put_text(json, "sequence", consensus.size > 0 ? consensus.bytes : "");
-    buffer_clear(&consensus);
+    episode_reading reading;
+    const bioopt_status status = read_episode(self, block, &reading);
+    layout_put_order(&reading.layout, json);
+    json_put_text(json, "sequence", reading.consensus.bytes);
     if (self->genome.count > 0) {
         json_put_count(json, "reference_overlap", self->reference_overlap);
-        json_put_flag(json, "dm", meets_dm(self, state));
-        json_put_flag(json, "rm", meets_rm(self, state));
+        json_put_flag(json, "dm", reading.dm);
+        json_put_flag(json, "rm", reading.rm);
     }
+    clear_reading(&reading);
     return status;
 }
 
@@ -130,7 +129,7 @@ bioopt_status bioopt_assembly_overlap(const bioopt_env *env, size_t read, size_t
 {
     const assembly *self = NULL;
     TRY(instance_of(env, &self));
-    REQUIRE(overlap && read < self->reads.count && next < self->reads.count);
+    REQUIRE(overlap && read < self->strands.count && next < self->strands.count);
     *overlap = assembly_overlap(self, read, next);
     return BIOOPT_OK;
 }
@@ -154,9 +153,11 @@ bioopt_status bioopt_assembly_consensus(const bioopt_episode *episode, bioopt_bu
     REQUIRE(episode);
     const assembly *self = NULL;
     TRY(instance_of(episode->env, &self));
-    bioopt_buffer draft = {0};
-    append_consensus(self, episode->state, &draft);
-    return buffer_hand_over(&draft, BIOOPT_OK, sequence);
+    episode_reading reading;
+    bioopt_status status = read_episode(self, episode->state, &reading);
+    status = buffer_hand_over(&reading.consensus, status, sequence);
+    clear_reading(&reading);
+    return status;
 }
 
 static bioopt_status align_neighbours(const assembly *self, const assembly_state *state, double *pm)
@@ -165,7 +166,7 @@ static bioopt_status align_neighbours(const assembly *self, const assembly_state
     TRY(ALLOC(scratch, 3 * (self->reads.longest + 1)));
     int64_t sum = 0;
     for (size_t step = 1; step < state->steps; step++) {
-        sum += alignment_score(&self->reads, state->lists[step - 1], state->lists[step], scratch);
+        sum += alignment_score(&self->strands, state->lists[step - 1], state->lists[step], scratch);
     }
     memory_free(scratch);
     *pm = (double)sum / ALIGNMENT_SCALE;
@@ -187,7 +188,10 @@ bioopt_status bioopt_assembly_measures(const bioopt_episode *episode, int32_t *d
     REQUIRE(episode);
     const assembly *self = NULL;
     TRY(instance_with_genome(episode->env, &self));
-    GIVE(dm, meets_dm(self, episode->state));
-    GIVE(rm, meets_rm(self, episode->state));
-    return BIOOPT_OK;
+    episode_reading reading;
+    const bioopt_status status = read_episode(self, episode->state, &reading);
+    GIVE(dm, reading.dm);
+    GIVE(rm, reading.rm);
+    clear_reading(&reading);
+    return status;
 }

@@ -2,7 +2,6 @@
  * as there are reads. A step, and a random choice among the unused reads, take constant time. */
 #include "assembly/assembly.h"
 
-#include "assembly/overlaps.h"
 #include "core/names.h"
 #include "core/random.h"
 
@@ -17,9 +16,10 @@ static const double final_bonus = 1;
 static step_result reset(const void *problem, void *block, uint64_t seed)
 {
     (void)seed;
-    const size_t count = ((const assembly *)problem)->reads.count;
+    const assembly *self = problem;
+    const size_t count = self->reads.count;
     assembly_state *state = block;
-    *state = (assembly_state){.unused = (uint32_t)count, .last = (uint32_t)count};
+    *state = (assembly_state){.unused = (uint32_t)count, .last = (uint32_t)self->strands.count};
     for (size_t read = 0; read < count; read++) {
         state->lists[POOL * count + read] = (uint16_t)read;
     }
@@ -46,7 +46,7 @@ static double summed_alignments(const assembly *self, const assembly_state *stat
 {
     int64_t sum = 0;
     for (size_t i = 1; i < state->steps; i++) {
-        sum += self->alignments[state->lists[i - 1] * self->reads.count + state->lists[i]];
+        sum += self->alignments[state->lists[i - 1] * self->strands.count + state->lists[i]];
     }
     return (double)sum / ALIGNMENT_SCALE;
 }
@@ -75,16 +75,16 @@ static step_result step(const void *problem, void *block, int32_t action, double
 {
     const assembly *self = problem;
     assembly_state *state = block;
-    const size_t read = (size_t)action;
+    const size_t read = assembly_read_of(self, (size_t)action);
     const bool fresh = is_unused(self, state, read);
     if (fresh) {
         leave_pool(state, self->reads.count, read);
     } else if (!self->rules.repeats) {
         return STEP_ILLEGAL;
     }
-    const size_t overlap = assembly_overlap(self, state->last, read);
-    state->lists[state->steps++] = (uint16_t)read;
-    state->last = (uint32_t)read;
+    const size_t overlap = assembly_overlap(self, state->last, (size_t)action);
+    state->lists[state->steps++] = (uint16_t)action;
+    state->last = (uint32_t)action;
     state->overlap += (uint32_t)overlap;
     if (self->rules.reward == REWARD_OVERLAP) {
         *reward = fresh ? (double)(int32_t)overlap : -assembly_scale(self);
@@ -100,12 +100,18 @@ static size_t legal(const void *problem, const void *block, int32_t *actions)
     const assembly_state *state = block;
     const uint16_t *pool = state->lists + POOL * self->reads.count;
     if (self->rules.repeats) {
-        for (size_t read = 0; read < self->reads.count; read++) {
-            actions[read] = (int32_t)read;
+        for (size_t action = 0; action < self->strands.count; action++) {
+            actions[action] = (int32_t)action;
         }
-        return self->reads.count;
+        return self->strands.count;
     }
     const size_t unused = state->unused;
+    if (self->matching.both_strands) {
+        for (size_t i = 0; i < 2 * unused; i++) {
+            actions[i] = 2 * pool[i / 2] + (int32_t)(i % 2);
+        }
+        return 2 * unused;
+    }
     for (size_t i = 0; i < unused; i++) {
         actions[i] = pool[i];
     }
@@ -117,25 +123,26 @@ static int32_t sample(const void *problem, const void *block, uint64_t random)
     const assembly *self = problem;
     const assembly_state *state = block;
     const size_t count = self->reads.count;
-    return self->rules.repeats
-               ? (int32_t)((random >> 32) * count >> 32)
-               : state->lists[POOL * count + ((random >> 32) * state->unused >> 32)];
+    const int32_t read = self->rules.repeats
+                             ? (int32_t)((random >> 32) * count >> 32)
+                             : state->lists[POOL * count + ((random >> 32) * state->unused >> 32)];
+    return self->matching.both_strands ? 2 * read + (int32_t)(random & 1) : read;
 }
 
-/* A code is a pair of reads, and the hint is their overlap. */
+/* A code is a pair of actions, and the hint is their overlap. */
 static bioopt_status describe(const void *problem, const void *block, const int32_t *actions,
                               size_t count, uint32_t *codes, float *hints)
 {
     const assembly *self = problem;
     const assembly_state *state = block;
-    const uint32_t row = state->last * (uint32_t)self->reads.count;
+    const uint32_t row = state->last * (uint32_t)self->strands.count;
     for (size_t i = 0; i < count; i++) {
         codes[i] = row + (uint32_t)actions[i];
         hints[i] = self->overlaps[codes[i]];
     }
     for (size_t i = 0; self->rules.repeats && i < count; i++) {
-        hints[i] =
-            is_unused(self, state, (size_t)actions[i]) ? hints[i] : -(float)self->reads.longest;
+        const size_t read = assembly_read_of(self, (size_t)actions[i]);
+        hints[i] = is_unused(self, state, read) ? hints[i] : -(float)self->reads.longest;
     }
     return BIOOPT_OK;
 }
@@ -164,12 +171,13 @@ static bioopt_status observe_features(const void *problem, const void *block, fl
 {
     const assembly *self = problem;
     const assembly_state *state = block;
-    const size_t count = self->reads.count;
+    const size_t count = self->strands.count;
     const float longest = (float)self->reads.longest;
     const uint16_t *overlaps = self->overlaps + state->last * count;
     memset(observation, 0, FEATURE_OVERLAP * count * sizeof *observation);
     for (uint32_t i = 0; i < state->steps; i++) {
-        observation[FEATURE_STEP * count + state->lists[i]] = (float)(i + 1) / (float)count;
+        observation[FEATURE_STEP * count + state->lists[i]] =
+            (float)(i + 1) / (float)self->reads.count;
     }
     if (state->steps > 0) {
         /* Reward 1.2 pays the sum so far, and a repeat hides the step that it repeats. */
@@ -177,8 +185,8 @@ static bioopt_status observe_features(const void *problem, const void *block, fl
         observation[FEATURE_LAST * count + state->last] =
             shows_sum ? (float)(1 + state->overlap / assembly_scale(self)) / 2 : 1;
     }
-    for (size_t read = 0; read < count; read++) {
-        observation[FEATURE_OVERLAP * count + read] = (float)overlaps[read] / longest;
+    for (size_t action = 0; action < count; action++) {
+        observation[FEATURE_OVERLAP * count + action] = (float)overlaps[action] / longest;
     }
     return BIOOPT_OK;
 }
@@ -240,7 +248,8 @@ static const learner_suggestion suggestions[] = {
 
 static uint64_t rules_fingerprint(const assembly *self)
 {
-    return name_hash("assembly") + 2 * (uint64_t)self->rules.reward + self->rules.repeats;
+    const char *name = self->matching.both_strands ? "assembly of both strands" : "assembly";
+    return name_hash(name) + 2 * (uint64_t)self->rules.reward + self->rules.repeats;
 }
 
 static uint64_t fingerprint(const assembly *self)
@@ -249,12 +258,17 @@ static uint64_t fingerprint(const assembly *self)
     for (size_t read = 0; read < self->reads.count; read++) {
         sum = mix_bits(sum) + name_hash(sequences_at(&self->reads, read));
     }
+    const bool exact = assembly_is_exact(self);
+    for (size_t i = 0; !exact && i < self->strands.count * self->strands.count; i++) {
+        sum += self->overlaps[i] * mix_bits(i);
+    }
     return sum;
 }
 
 env_spec assembly_spec(const assembly *self)
 {
     const size_t count = self->reads.count;
+    const size_t actions = self->strands.count;
     const bool features = self->rules.observation == OBSERVE_FEATURES;
     /* The paper's states are whole orders, and most of its rewards depend on them. */
     const bool merges = self->rules.reward == REWARD_OVERLAP && !self->rules.repeats;
@@ -262,17 +276,18 @@ env_spec assembly_spec(const assembly *self)
         .name = "assembly",
         .objective = "overlap",
         .traits = BIOOPT_ENV_DETERMINISTIC | BIOOPT_ENV_CLONEABLE | BIOOPT_ENV_HINTED |
-                  BIOOPT_ENV_PERMUTATION | (merges ? BIOOPT_ENV_KEYED : 0U),
+                  (actions == count ? BIOOPT_ENV_PERMUTATION : 0U) |
+                  (merges ? BIOOPT_ENV_KEYED : 0U),
         .keys_merge = merges,
         .state_size = sizeof(assembly_state) + LISTS * count * sizeof(uint16_t),
-        .action_count = count,
-        .code_count = (count + 1) * count,
+        .action_count = actions,
+        .code_count = (actions + 1) * actions,
         .max_steps = count,
         .observation_rank = features ? 2 : 1,
-        .observation_shape = {features ? FEATURES : count, features ? count : 0},
+        .observation_shape = {features ? FEATURES : count, features ? actions : 0},
         .observation_low = features ? 0 : -1,
-        .observation_high = features ? 1 : (double)count,
-        .perception_size = FEATURES * count,
+        .observation_high = features ? 1 : (double)actions,
+        .perception_size = FEATURES * actions,
         .fingerprint = fingerprint(self),
         .rules_fingerprint = rules_fingerprint(self),
         .suggestions = {suggestions},

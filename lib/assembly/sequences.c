@@ -58,15 +58,43 @@ static bioopt_status add_batches(sequence_list *list, read_file *file, const cha
                            : FAIL(BIOOPT_ERROR_INPUT, "%s: there are no sequences", origin);
 }
 
-bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough)
+bioopt_status sequences_take(sequence_list *list, stream *input, size_t enough)
 {
-    stream *input = NULL;
     read_file *file = NULL;
-    TRY(stream_open(source_file(path), &input));
     TRY(reads_open(input, (read_settings){0}, &file));
     read_batch batch = {0};
     const bioopt_status status = add_batches(list, file, stream_name(input), enough, &batch);
     read_batch_clear(&batch);
     reads_close(file);
     return status;
+}
+
+bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough)
+{
+    stream *input = NULL;
+    TRY(stream_open(source_file(path), &input));
+    return sequences_take(list, input, enough);
+}
+
+void sequence_reverse(char *bases, size_t length)
+{
+    static const char complements[] = "TVGH..CD..M.KN...YSA.BW.R";
+    for (size_t left = 0, end = length; left < end; left++, end--) {
+        const char first = complements[bases[left] - 'A'];
+        bases[left] = complements[bases[end - 1] - 'A'];
+        bases[end - 1] = first;
+    }
+}
+
+bioopt_status sequences_add_strands(sequence_list *list, const sequence_list *reads, bool both)
+{
+    for (size_t read = 0; read < reads->count; read++) {
+        const size_t length = sequences_length(reads, read);
+        TRY(sequences_add(list, "reads", sequences_at(reads, read), length));
+        if (both) {
+            TRY(sequences_add(list, "reads", sequences_at(reads, read), length));
+            sequence_reverse(list->text.bytes + sequences_start(list, list->count - 1), length);
+        }
+    }
+    return BIOOPT_OK;
 }

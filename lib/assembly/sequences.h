@@ -1,7 +1,7 @@
 /* Nucleotide sequences, held in upper case with T for U. */
 #pragma once
 
-#include "core/buffer.h"
+#include "io/source.h"
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -21,6 +21,16 @@ CHECKED bioopt_status sequences_add(sequence_list *list, const char *origin, con
 
 /* Adds the records of a file, but may stop once there are more than `enough` bases. */
 CHECKED bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough);
+
+/* The same from a stream, which it takes over. */
+CHECKED bioopt_status sequences_take(sequence_list *list, stream *input, size_t enough);
+
+/* Adds each of `reads` and, if `both`, its reverse complement straight after it. */
+CHECKED bioopt_status sequences_add_strands(sequence_list *list, const sequence_list *reads,
+                                            bool both);
+
+/* Turns bases, as a list holds them, into their reverse complement. */
+void sequence_reverse(char *bases, size_t length);
 
 static inline size_t sequences_start(const sequence_list *list, size_t index)
 {

@@ -132,7 +132,7 @@ class Assembly(Problem):
 
     @property
     def reads(self) -> list[str]:
-        return [call("assembly_sequence", self, read) for read in range(self.action_count)]
+        return [call("assembly_sequence", self, read) for read in range(self.max_steps)]
 
     def _content(self) -> tuple[Any, ...]:
         return self.reads, call("assembly_reference", self, OUT, None, None)

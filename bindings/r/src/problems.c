@@ -149,9 +149,11 @@ static SEXP assembly_instance(SEXP handle)
 {
     const bioopt_env *env = GET(env, handle);
     const char *genome = NULL;
+    size_t reads = 0;
+    check(bioopt_env_spec(env, NULL, NULL, &reads, NULL));
     const bool known = bioopt_assembly_reference(env, &genome, NULL, NULL) == BIOOPT_OK;
     SEXP record = record_start();
-    put_env_texts(record, "reads", env, action_count(env), bioopt_assembly_sequence);
+    put_env_texts(record, "reads", env, reads, bioopt_assembly_sequence);
     put(record, "genome", known ? new_text(genome) : R_NilValue);
     return record_end(record);
 }
