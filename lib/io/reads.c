@@ -1,6 +1,7 @@
 #include "io/reads.h"
 
 #include "core/memory.h"
+#include "core/random.h"
 #include "io/read_formats.h"
 
 struct read_file {
@@ -8,6 +9,7 @@ struct read_file {
     bam_parser *bam; /* NULL for FASTA and FASTQ */
     fastx_parser fastx;
     bool gives_qualities;
+    bool gives_fragments;
     char *first_name;
 };
 
@@ -27,6 +29,7 @@ static bioopt_status start(read_file *file, read_settings settings)
     TRY(bam_recognises(head, size) ? bam_open(file->input, settings, &file->bam)
                                    : fastx_open(&file->fastx, file->input));
     file->gives_qualities = settings.qualities && file->fastx.marker != '>';
+    file->gives_fragments = settings.fragments;
     return BIOOPT_OK;
 }
 
@@ -56,12 +59,27 @@ void reads_close(read_file *file)
     }
 }
 
-static bioopt_status end_read(read_batch *batch, size_t start, bool second_mate)
+/* Mates' names may end in /1 and /2, or in .1 and .2 or the like. */
+static uint64_t fragment_of(const char *name)
+{
+    size_t length = strlen(name);
+    if (length > 2 && strchr("/._-", name[length - 2]) && strchr("12", name[length - 1])) {
+        length -= 2;
+    }
+    uint64_t hash = 0;
+    for (size_t i = 0; i < length; i++) {
+        hash = hash * 0x100000001b3 + (uint8_t)name[i];
+    }
+    return mix_bits(hash);
+}
+
+static bioopt_status end_read(read_batch *batch, size_t start, bool second_mate, uint64_t fragment)
 {
     if (batch->count == batch->capacity) {
         TRY(GROW(batch->reads, batch->capacity, batch->count + 1));
     }
-    batch->reads[batch->count++] = (read_span){start, batch->bases.size - start, second_mate};
+    batch->reads[batch->count++] =
+        (read_span){start, batch->bases.size - start, second_mate, fragment};
     buffer_append(&batch->bases, "\n", 1);
     return buffer_status(&batch->bases);
 }
@@ -83,7 +101,8 @@ bioopt_status reads_next(read_file *file, size_t bases, read_batch *batch)
         if (!file->first_name) {
             TRY(COPY_STRING(file->first_name, facts.name));
         }
-        TRY(end_read(batch, start, facts.second_mate));
+        TRY(end_read(batch, start, facts.second_mate,
+                     file->gives_fragments ? fragment_of(facts.name) : 0));
         if (qualities) {
             buffer_append(qualities, "\n", 1);
         }

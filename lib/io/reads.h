@@ -8,7 +8,8 @@
 typedef struct {
     size_t start; /* in the batch's bases */
     size_t length;
-    bool second_mate; /* as its name or its BAM flags say */
+    bool second_mate;  /* as its name or its BAM flags say */
+    uint64_t fragment; /* if asked for: a hash of its name, which its mate shares */
 } read_span;
 
 /* A zeroed one is empty. */
@@ -30,6 +31,7 @@ typedef struct read_file read_file;
 typedef struct {
     const char *reference; /* the FASTA file that a CRAM file needs, or NULL */
     bool qualities;        /* whether batches are to have them */
+    bool fragments;        /* likewise */
 } read_settings;
 
 /* Takes over `input`, which may have been peeked at but not read, even on failure. */

@@ -264,7 +264,8 @@ static bioopt_status next_slices(long_reads *slicing, size_t k, read_batch *batc
         const read_span read = whole->reads[slicing->read];
         const size_t length = MIN(read.length - slicing->at, BATCH_BASES - batch->bases.size + k);
         TRY(GROW(batch->reads, batch->capacity, batch->count + 1));
-        batch->reads[batch->count++] = (read_span){batch->bases.size, length, read.second_mate};
+        batch->reads[batch->count++] =
+            (read_span){batch->bases.size, length, .second_mate = read.second_mate};
         buffer_append(&batch->bases, whole->bases.bytes + read.start + slicing->at, length);
         buffer_puts(&batch->bases, "\n");
         TRY(buffer_status(&batch->bases));

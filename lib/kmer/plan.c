@@ -124,7 +124,8 @@ bioopt_status plan_check_file(const count_plan *plan, size_t sample, stream *inp
 
 bioopt_status plan_open_reads(const count_plan *plan, stream *input, read_file **reads)
 {
-    return reads_open(input, (read_settings){plan->reference, plan->spec.trim.quality > 0}, reads);
+    return reads_open(
+        input, (read_settings){plan->reference, .qualities = plan->spec.trim.quality > 0}, reads);
 }
 
 /* False for a pipe, which can be read only once. */

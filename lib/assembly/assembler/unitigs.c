@@ -1,0 +1,170 @@
+#include "assembly/assembler/unitigs.h"
+
+void graph_clear(unitig_graph *self)
+{
+    words_clear(&self->words);
+    memory_free(self->unitigs);
+    buffer_clear(&self->bases);
+    *self = (unitig_graph){0};
+}
+
+static unsigned absent_shift(word_pair word)
+{
+    return word_is_turned(word) ? 4 : 0;
+}
+
+/* Words only go between two builds, unless their marks are reset, so few need a second look. */
+static void mark_absent(const word_table *words, word_entry *entry, word_pair word)
+{
+    for (unsigned base = 0; base < 4; base++) {
+        const uint8_t bit = (uint8_t)(1u << (absent_shift(word) + base));
+        if (!(entry->absent & bit) && !words_find(words, word_extend(word, base))) {
+            entry->absent |= bit;
+        }
+    }
+}
+
+typedef struct {
+    word_entry *entry;
+    word_pair word;
+} visit;
+
+/* The one base that may follow, or 4. */
+static unsigned only_base(visit at)
+{
+    const unsigned present = ~(unsigned)at.entry->absent >> absent_shift(at.word) & 15;
+    return present && !(present & (present - 1)) ? (unsigned)__builtin_ctz(present) : 4;
+}
+
+/* Moves to the next word, if neither has another neighbour on that side. */
+static bool step_on(const word_table *words, visit *at)
+{
+    const unsigned base = only_base(*at);
+    if (base == 4) {
+        return false;
+    }
+    const word_pair word = word_extend(at->word, base);
+    word_entry *entry = words_find(words, word);
+    if (entry == at->entry || only_base((visit){entry, word_turn(word)}) == 4) {
+        return false;
+    }
+    *at = (visit){entry, word};
+    return true;
+}
+
+/* A ring starts at its seed. */
+static visit find_start(const word_table *words, word_entry *seed)
+{
+    const word_pair word = word_of_key(seed->key);
+    visit at = {seed, word_turn(word)};
+    while (step_on(words, &at)) {
+        if (at.entry == seed) {
+            return (visit){seed, word};
+        }
+    }
+    return (visit){at.entry, word_turn(at.word)};
+}
+
+static void append_base(unitig_graph *self, uint64_t bits)
+{
+    buffer_append(&self->bases, &(uint8_t){bits & 3}, 1);
+}
+
+static bioopt_status add_unitig(unitig_graph *self, word_entry *seed)
+{
+    TRY(GROW(self->unitigs, self->capacity, self->count + 1));
+    const uint32_t strand = (uint32_t)(2 * self->count);
+    unitig *piece = &self->unitigs[self->count++];
+    visit at = find_start(&self->words, seed);
+    *piece = (unitig){.strands[0].first = at.word, .start = self->bases.size};
+    for (size_t i = WORD - 1; i > 0; i--) {
+        append_base(self, at.word.forward >> 2 * i);
+    }
+    do {
+        at.entry->strand = strand + word_is_turned(at.word);
+        at.entry->offset = piece->length++;
+        piece->strands[1].first = word_turn(at.word);
+        append_base(self, at.word.forward);
+    } while (step_on(&self->words, &at) && at.entry->strand == NO_STRAND);
+    return buffer_status(&self->bases);
+}
+
+static void measure_depths(const unitig_graph *self)
+{
+    for (size_t i = 0; i < self->words.count; i++) {
+        const word_entry *entry = &self->words.entries[i];
+        unitig *piece = graph_unitig(self, entry->strand);
+        const uint32_t few = MIN(piece->length, WORD / 2);
+        const float share = (float)entry->count / (float)few;
+        piece->depth += (float)entry->count / (float)piece->length;
+        piece->strands[0].entry_depth += entry->offset < few ? share : 0;
+        piece->strands[1].entry_depth += entry->offset >= piece->length - few ? share : 0;
+    }
+}
+
+static void link_strand(const unitig_graph *self, uint32_t strand)
+{
+    const word_pair last = word_turn(graph_strand(self, strand ^ 1)->first);
+    const unsigned absent = (unsigned)words_find(&self->words, last)->absent >> absent_shift(last);
+    for (unsigned base = 0; base < 4; base++) {
+        const word_pair word = word_extend(last, base);
+        graph_unitig(self, strand)->strands[strand % 2].next[base] =
+            absent >> base & 1 ? NO_STRAND
+                               : words_find(&self->words, word)->strand ^ word_is_turned(word);
+    }
+}
+
+bioopt_status graph_build(unitig_graph *self)
+{
+    word_table *words = &self->words;
+    for (word_entry *entry = words->entries; entry < words->entries + words->count; entry++) {
+        if (entry->strand != NO_STRAND && graph_unitig(self, entry->strand)->removed) {
+            entry->count = 0;
+        }
+        entry->strand = NO_STRAND;
+    }
+    TRY(words_index(words));
+    for (word_entry *entry = words->entries; entry < words->entries + words->count; entry++) {
+        const word_pair word = word_of_key(entry->key);
+        mark_absent(words, entry, word);
+        mark_absent(words, entry, word_turn(word));
+    }
+    self->count = 0;
+    buffer_rewind(&self->bases);
+    for (word_entry *entry = words->entries; entry < words->entries + words->count; entry++) {
+        if (entry->strand == NO_STRAND) {
+            TRY(add_unitig(self, entry));
+        }
+    }
+    measure_depths(self);
+    for (uint32_t strand = 0; strand < 2 * self->count; strand++) {
+        link_strand(self, strand);
+    }
+    return BIOOPT_OK;
+}
+
+strand_list graph_after(const unitig_graph *self, uint32_t strand)
+{
+    strand_list list = {0};
+    for (size_t base = 0; base < 4; base++) {
+        const uint32_t next = graph_strand(self, strand)->next[base];
+        if (next != NO_STRAND && !graph_unitig(self, next)->removed) {
+            list.strands[list.count++] = next;
+        }
+    }
+    return list;
+}
+
+/* All that precede a strand end in the same WORD - 1 bases, so the same strands follow each. */
+strand_list graph_siblings(const unitig_graph *self, uint32_t strand)
+{
+    const strand_list before = graph_after(self, strand ^ 1);
+    const strand_list all = before.count ? graph_after(self, before.strands[0] ^ 1) : before;
+    strand_list others = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.strands[i] != strand) {
+            others.strands[others.count++] = all.strands[i];
+        }
+    }
+    return others;
+}
