@@ -1,5 +1,4 @@
 bioopt_sources(assembly.c bound.c contigs.c consensus.c generator.c layout.c overlaps.c rules.c sequences.c standard.c)
-bioopt_sources(assembly.c bound.c contigs.c generator.c layout.c overlaps.c rules.c sequences.c standard.c)
 bioopt_sources(
   assembler/bridges.c assembler/cleaning.c assembler/delivery.c assembler/drafts.c assembler/intake.c
   assembler/job.c assembler/polish.c assembler/read_store.c assembler/rescue.c assembler/sightings.c

@@ -4,7 +4,7 @@
 enum {
     SEED = 13,
     SCRAP_LENGTH = 400,
-    SCRAP_BASES = 2500, /* in the reads that lie on it */
+    SCRAP_WORDS = 2000, /* in all its reads */
     SCRAP_DEPTH = 20,   /* a scrap is this many times shallower than the main sequence */
 };
 
@@ -38,7 +38,7 @@ static double share_seen(const draft_list *self, const contig_draft *draft, uint
 static bool is_scrap(const contig_draft *draft, size_t shortest, double depth)
 {
     return (draft->length < shortest && !draft->is_link) ||
-           ((draft->length < SCRAP_LENGTH || draft->read_bases < SCRAP_BASES) &&
+           ((draft->length < SCRAP_LENGTH || draft->word_counts < SCRAP_WORDS) &&
             SCRAP_DEPTH * draft_depth(draft) < depth);
 }
 

@@ -57,6 +57,8 @@ static bioopt_status spell_chain(draft_list *self, const unitig_graph *graph,
     for (; at != NO_STRAND && !used[at / 2]; at = bridges_next(plan, at)) {
         used[at / 2] = true;
         draft.ends[0] = at;
+        draft.word_counts +=
+            (uint64_t)(graph_unitig(graph, at)->depth * (float)graph_unitig(graph, at)->length);
         spell_strand(self, graph, at, false);
         for (size_t i = 0; i + 1 < plan->ways[at].bridge; i++) {
             spell_strand(self, graph, plan->steps[plan->ways[at].first + i], false);

@@ -11,7 +11,8 @@ typedef struct {
     bool circular;
     bool is_link; /* the graph goes on at both ends */
     bool dropped;
-    uint64_t read_bases; /* that lie on it */
+    uint64_t read_bases;  /* that lie on it */
+    uint64_t word_counts; /* summed over its own unitigs */
 } contig_draft;
 
 /* A zeroed one is empty. */
@@ -31,9 +32,12 @@ static inline uint8_t *draft_bases(const draft_list *self, const contig_draft *d
     return (uint8_t *)self->bases.bytes + draft->start;
 }
 
+/* A read is laid on only one draft, so a very short one is better judged by its words. */
 static inline double draft_depth(const contig_draft *draft)
 {
-    return (double)draft->read_bases / (double)draft->length;
+    const size_t words = draft->circular ? draft->length : MAX(draft->length, WORD) - WORD + 1;
+    return MAX((double)draft->read_bases / (double)draft->length,
+               (double)draft->word_counts / (double)words);
 }
 
 /* polish.c: lays the reads on the drafts, gives each base their majority, and counts them. */
