@@ -1,3 +1,7 @@
+bioopt_sources(tours/branching.c tours/breeding.c tours/circuit.c tours/degrees.c tours/descent.c
+               tours/graph.c tours/matching.c tours/one_tree.c tours/patching.c tours/subtours.c
+               tours/ties.c tours/tours.c)
+
 bioopt_sources(assembly.c bound.c contigs.c consensus.c generator.c layout.c overlaps.c rules.c sequences.c standard.c)
 bioopt_sources(
   assembler/bridges.c assembler/cleaning.c assembler/delivery.c assembler/drafts.c assembler/intake.c

@@ -1,0 +1,246 @@
+/* The solver for orders, against dynamic programming and enumeration. */
+#include "support/support.h"
+
+#include "assembly/tours/tours.h"
+#include "core/memory.h"
+#include "core/random.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_ITEMS = 12, MOST_NODES = 2 * MOST_ITEMS };
+enum { FEW_VALUES, WHOLE, REAL, TENTHS, CLUSTERED, FORBIDDING, SPARSE, STYLES };
+
+typedef struct {
+    tour_problem problem;
+    size_t nodes;
+    bool symmetric;
+    double matrix[MOST_NODES * MOST_NODES];
+    size_t starts[MOST_NODES + 1];
+    tour_link links[MOST_NODES * MOST_NODES];
+} sample;
+
+static const double tolerance = 1e-7;
+
+static double sign_of(const tour_problem *problem)
+{
+    return problem->minimise ? -1 : 1;
+}
+
+/* Higher is better. */
+static double draw_merit(rng *random, size_t style, size_t a, size_t b)
+{
+    switch (style) {
+    case FEW_VALUES:
+        return (double)rng_below(random, 3) - 1;
+    case WHOLE:
+        return (double)rng_below(random, 2000) - 1000;
+    case REAL:
+        return rng_normal(random);
+    case TENTHS:
+        return 0.1 * (double)rng_below(random, 8);
+    case CLUSTERED:
+        return (double)rng_below(random, 20) + (a / 4 == b / 4 ? 50 : 0);
+    case FORBIDDING:
+        return a + 1 != b && a != b + 1 && MIN(a, b) > 0 && rng_chance(random, 0.4)
+                   ? -1e30
+                   : rng_uniform(random);
+    default:
+        return rng_chance(random, 0.25) ? (double)rng_below(random, 6) - 2 : -2;
+    }
+}
+
+static void make_sparse(sample *made)
+{
+    made->problem.matrix = NULL;
+    made->problem.starts = made->starts;
+    made->problem.links = made->links;
+    made->problem.otherwise = made->problem.minimise ? 2 : -2;
+    size_t count = 0;
+    for (size_t a = 0; a < made->nodes; a++) {
+        for (size_t b = made->nodes; b-- > 0;) {
+            const int32_t score = (int32_t)made->matrix[a * made->nodes + b];
+            if (score != made->problem.otherwise) {
+                made->links[count++] = (tour_link){(uint32_t)b, score};
+            }
+        }
+        made->starts[a + 1] = count;
+    }
+}
+
+static void make_sample(sample *made, uint64_t seed, size_t most_items)
+{
+    rng random = rng_stream(seed, 0);
+    const size_t kind = rng_below(&random, 3);
+    const size_t style = rng_below(&random, STYLES);
+    *made = (sample){.problem = {.oriented = kind == 1, .matrix = made->matrix}};
+    tour_problem *problem = &made->problem;
+    problem->count = 1 + rng_below(&random, most_items - 2 * (size_t)problem->oriented);
+    problem->closed = rng_chance(&random, 0.5);
+    problem->minimise = rng_chance(&random, 0.5);
+    const size_t flip = problem->oriented;
+    const size_t nodes = made->nodes = problem->count << flip;
+    for (size_t a = 0; a < nodes; a++) {
+        for (size_t b = 0; b < nodes; b++) {
+            const double score =
+                sign_of(problem) * draw_merit(&random, style, a >> flip, b >> flip);
+            made->matrix[a * nodes + b] = score;
+            if (kind > 0) {
+                made->matrix[(b ^ flip) * nodes + (a ^ flip)] = score;
+            }
+        }
+    }
+    made->symmetric = !flip && problem->count + !problem->closed > 3;
+    for (size_t i = 0; i < nodes * nodes; i++) {
+        made->symmetric &= made->matrix[i] == made->matrix[i % nodes * nodes + i / nodes];
+    }
+    if (style == SPARSE) {
+        make_sparse(made);
+    }
+}
+
+static double merit(const sample *made, size_t a, size_t b)
+{
+    return sign_of(&made->problem) * made->matrix[a * made->nodes + b];
+}
+
+static double closing_merit(const sample *made, size_t last)
+{
+    return made->problem.closed && made->problem.count > 1 ? merit(made, last, 0) : 0;
+}
+
+/* Held and Karp's table: the best way to finish from each node, with each set of items used. */
+static double best_merit(const sample *made)
+{
+    static double rest[1 << MOST_ITEMS][MOST_NODES];
+    const size_t flip = made->problem.oriented;
+    const size_t all = ((size_t)1 << made->problem.count) - 1;
+    for (size_t used = all; used > 0; used--) {
+        for (size_t a = 0; a < made->nodes; a++) {
+            double best = used == all ? closing_merit(made, a) : -INFINITY;
+            for (size_t b = 0; used >> (a >> flip) & 1 && b < made->nodes; b++) {
+                const size_t more = used | (size_t)1 << (b >> flip);
+                best = more == used ? best : MAX(best, merit(made, a, b) + rest[more][b]);
+            }
+            rest[used][a] = best;
+        }
+    }
+    double best = rest[1][0];
+    for (size_t a = 1; !made->problem.closed && a < made->nodes; a++) {
+        best = MAX(best, rest[1 << (a >> flip)][a]);
+    }
+    return best;
+}
+
+static void assert_permutation(const tour_problem *problem, const uint32_t *order)
+{
+    bool *seen = test_calloc(problem->count, sizeof *seen);
+    for (size_t i = 0; i < problem->count; i++) {
+        const size_t item = order[i] >> problem->oriented;
+        assert_true(item < problem->count && !seen[item]);
+        seen[item] = true;
+    }
+    test_free(seen);
+    assert_true(!problem->closed || order[0] == 0);
+}
+
+static double order_merit(const sample *made, const uint32_t *order)
+{
+    assert_permutation(&made->problem, order);
+    double total = closing_merit(made, order[made->problem.count - 1]);
+    for (size_t i = 1; i < made->problem.count; i++) {
+        total += merit(made, order[i - 1], order[i]);
+    }
+    return total;
+}
+
+static bioopt_status solve(const tour_problem *problem, uint64_t seed, tour_solver **solver)
+{
+    TRY(tour_solver_create(problem, seed, solver));
+    for (run_report report = {0}; !report.complete;) {
+        TRY(tour_solver_round(*solver, false, &report));
+    }
+    return BIOOPT_OK;
+}
+
+static void every_round_brackets_the_optimum_and_the_last_proves_it(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 6000; seed++) {
+        sample made;
+        make_sample(&made, seed, MOST_ITEMS);
+        const double optimum = best_merit(&made);
+        const double sign = sign_of(&made.problem);
+        tour_solver *solver = NULL;
+        tour_answer answer = {0};
+        assert_ok(tour_solver_create(&made.problem, seed, &solver));
+        for (run_report report = {0}; !report.complete;) {
+            assert_ok(tour_solver_round(solver, false, &report));
+            answer = tour_solver_answer(solver);
+            assert_near(sign * answer.score, order_merit(&made, answer.order),
+                        tolerance * (1 + fabs(answer.score)));
+            assert_true(sign * answer.bound >= optimum - tolerance);
+        }
+        assert_true(answer.proven && answer.bound == answer.score);
+        assert_near(sign * answer.score, optimum, tolerance);
+        tour_solver_free(solver);
+    }
+}
+
+static size_t count_orders(const sample *made, size_t used, size_t last, double wanted)
+{
+    const size_t flip = made->problem.oriented;
+    if (used + 1 == (size_t)1 << made->problem.count) {
+        return fabs(wanted - closing_merit(made, last)) < tolerance;
+    }
+    size_t count = 0;
+    for (size_t next = 0; next < (!used && made->problem.closed ? 1 : made->nodes); next++) {
+        const size_t more = used | (size_t)1 << (next >> flip);
+        if (more != used) {
+            count += count_orders(made, more, next, wanted - (used ? merit(made, last, next) : 0));
+        }
+    }
+    return count;
+}
+
+typedef struct {
+    const sample *made;
+    double optimum;
+    size_t count;
+} tally;
+
+static bioopt_status count_tie(void *context, const uint32_t *order, bool *enough)
+{
+    tally *ties = context;
+    assert_near(order_merit(ties->made, order), ties->optimum, tolerance);
+    ties->count++;
+    *enough = false;
+    return BIOOPT_OK;
+}
+
+static void ties_are_those_that_enumeration_finds(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        sample made;
+        make_sample(&made, seed, 7);
+        tally ties = {&made, best_merit(&made), 1};
+        tour_solver *solver = NULL;
+        bool all = false;
+        assert_ok(solve(&made.problem, seed, &solver));
+        assert_ok(tour_solver_ties(solver, UINT64_MAX, count_tie, &ties, &all));
+        assert_true(all);
+        const bool reversible = made.symmetric || (made.problem.oriented && !made.problem.closed);
+        assert_int_equal(ties.count << reversible, count_orders(&made, 0, 0, ties.optimum));
+        tour_solver_free(solver);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_round_brackets_the_optimum_and_the_last_proves_it),
+        cmocka_unit_test(ties_are_those_that_enumeration_finds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
