@@ -7,3 +7,4 @@ bioopt_sources(
   assembler/bridges.c assembler/cleaning.c assembler/delivery.c assembler/drafts.c assembler/intake.c
   assembler/job.c assembler/polish.c assembler/read_store.c assembler/rescue.c assembler/sightings.c
   assembler/unitigs.c assembler/variants.c assembler/words.c)
+bioopt_sources(contigs_compare.c contigs_env.c contigs_match.c contigs_read.c contigs_report.c)

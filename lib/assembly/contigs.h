@@ -3,6 +3,7 @@
 
 #include "assembly/sequences.h"
 #include "core/memory.h"
+#include "core/names.h"
 #include "core/options.h"
 
 #include <bioopt/contigs.h>
@@ -35,6 +36,15 @@ struct bioopt_contigs {
     uint64_t explained_reads; /* that lie on a contig, with few mismatches */
     double fragment_length;   /* the median, or NaN without pairs */
     bioopt_options *options;
+
+    name_list names; /* only of contigs that were read from a file, which keep its order */
 };
 
 bioopt_contigs *contigs_retain(const bioopt_contigs *contigs);
+
+typedef struct {
+    char text[256];
+} contig_name;
+
+contig_name contigs_name(const bioopt_contigs *contigs, size_t index);
+size_t contigs_n50(const bioopt_contigs *contigs);
