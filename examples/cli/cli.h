@@ -40,7 +40,7 @@ typedef struct command {
 
 extern const command sheet_command, count_command, matrix_command, join_command, dump_command,
     gecko_command, predict_command, learn_command, fold_command;
-extern const command align_command, refine_command;
+extern const command assemble_command, align_command, refine_command;
 extern const command play_command, carve_command, patch_command, filter_command, compare_command,
     imitate_command;
 
@@ -292,3 +292,8 @@ bioopt_status choose_alignment_format(const invocation *call, bioopt_format *for
 /* To -o, or else to standard output if JSON does not go there. */
 bioopt_status write_alignment(const invocation *call, const bioopt_alignment *alignment,
                               bioopt_format format);
+
+/* assemble.c */
+
+/* Whether a path, which may be NULL, has the extension of GFA. */
+bool names_graph(const char *path);

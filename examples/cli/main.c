@@ -12,9 +12,9 @@ static const command program = {
     .parts =
         (const command *const[]){&sheet_command, &count_command, &matrix_command, &join_command,
                                  &dump_command, &gecko_command, &predict_command, &learn_command,
-                                 &fold_command, &align_command, &refine_command, &play_command,
-                                 &carve_command, &patch_command, &filter_command, &compare_command,
-                                 &imitate_command, NULL},
+                                 &fold_command, &assemble_command, &align_command, &refine_command,
+                                 &play_command, &carve_command, &patch_command, &filter_command,
+                                 &compare_command, &imitate_command, NULL},
 };
 
 /* Moves from a command to the part of it that `word` names. */

@@ -7,6 +7,7 @@
 #include <bioopt/batch.h>
 #include <bioopt/builder.h>
 #include <bioopt/clone.h>
+#include <bioopt/contigs.h>
 #include <bioopt/core.h>
 #include <bioopt/count.h>
 #include <bioopt/env.h>

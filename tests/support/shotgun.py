@@ -4,7 +4,8 @@
     python shotgun.py make SCENARIO FOLDER [--length 20000] [--depth X] [--seed 1]
     python shotgun.py check FOLDER CONTIGS.fa
 
-`make` writes FOLDER/reads*.fq and FOLDER/truth.fa, and `check` prints a verdict. In Python:
+`make` writes FOLDER/reads*.fq and FOLDER/truth.fa, and `check` prints a verdict as JSON.
+In Python:
 
     files = simulate("long_repeat", folder, length=20000, depth=100, seed=1)
     verdict = judge(read_fasta(contigs_path), read_fasta(folder / "truth.fa"))
@@ -13,6 +14,7 @@ In truth.fa the major strain comes first, and a circle's header has circular=tru
 """
 
 import argparse
+import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -361,8 +363,8 @@ def main() -> None:
         "make": lambda name, folder: " ".join(
             map(str, simulate(name, Path(folder), given.length, given.depth, given.seed))
         ),
-        "check": lambda folder, contigs: judge(
-            read_fasta(Path(contigs)), read_fasta(Path(folder) / "truth.fa")
+        "check": lambda folder, contigs: json.dumps(
+            vars(judge(read_fasta(Path(contigs)), read_fasta(Path(folder) / "truth.fa")))
         ),
     }
     print(actions[given.action](*given.operands))

@@ -4,6 +4,7 @@ The modules `gym`, `sklearn` and `plot` need the extras of the same names, and a
 """
 
 from bioopt._align import Accuracy, Alignment, AlignRun, align, refine
+from bioopt._assemble import Agreement, Contig, Contigs, assemble
 from bioopt._clone import Clone
 from bioopt._custom import from_gymnasium
 from bioopt._env import Batch, Env, Episode
@@ -36,6 +37,7 @@ __all__ = [
     "HP",
     "LIBRARY_PATH",
     "Accuracy",
+    "Agreement",
     "AlignRun",
     "Alignment",
     "Assembly",
@@ -43,6 +45,8 @@ __all__ = [
     "Clone",
     "CompareRun",
     "Comparison",
+    "Contig",
+    "Contigs",
     "Curve",
     "Env",
     "Episode",
@@ -68,6 +72,7 @@ __all__ = [
     "Sheet",
     "Signatures",
     "align",
+    "assemble",
     "carve",
     "compare",
     "count",

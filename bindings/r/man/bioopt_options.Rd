@@ -11,7 +11,8 @@ bioopt_options(component)
 }
 \arguments{
 \item{component}{One of \code{"gecko"}, \code{"predict"}, \code{"count"}, \code{"learn"},
-\code{"fold"}, \code{"align"}, \code{"carve"}, \code{"play"}, \code{"pareto"}, \code{"compare"},
+\code{"fold"}, \code{"assemble"},
+\code{"align"}, \code{"carve"}, \code{"play"}, \code{"pareto"}, \code{"compare"},
 \code{"imitate"}, \code{"hp"}, \code{"assembly"}, \code{"puzzle"}, \code{"batch"} and \code{"builder"}.}
 }
 \value{

@@ -16,9 +16,10 @@
 
 /* Each file lists its routines in a table that ends with an empty row. */
 #define ROUTINE(name, arguments) #name, (DL_FUNC)(void (*)(void))(name), arguments
-extern const R_CallMethodDef align_routines[], clone_routines[], custom_routines[],
-    detail_routines[], env_routines[], fold_routines[], gecko_routines[], handle_routines[],
-    learn_routines[], matrix_routines[], play_routines[], problem_routines[], run_routines[];
+extern const R_CallMethodDef align_routines[], assemble_routines[], clone_routines[],
+    custom_routines[], detail_routines[], env_routines[], fold_routines[], gecko_routines[],
+    handle_routines[], learn_routines[], matrix_routines[], play_routines[], problem_routines[],
+    run_routines[];
 
 /* Errors. These raise an R condition whose class tells the status. */
 _Noreturn void fail(bioopt_status status, const char *format, ...)
@@ -38,6 +39,7 @@ void prepare_guard(void);
     X(builder)                                                                                     \
     X(chains)                                                                                      \
     X(clone)                                                                                       \
+    X(contigs)                                                                                     \
     X(env)                                                                                         \
     X(episode)                                                                                     \
     X(folding)                                                                                     \

@@ -7,14 +7,23 @@ static const struct {
     const char *name;
     bioopt_status (*create)(bioopt_options **options);
 } components[] = {
-    {"align", bioopt_align_options_create},     {"assembly", bioopt_assembly_options_create},
-    {"batch", bioopt_batch_options_create},     {"builder", bioopt_builder_options_create},
-    {"carve", bioopt_carve_options_create},     {"compare", bioopt_compare_options_create},
-    {"count", bioopt_count_options_create},     {"fold", bioopt_fold_options_create},
-    {"gecko", bioopt_gecko_options_create},     {"hp", bioopt_hp_options_create},
-    {"imitate", bioopt_imitate_options_create}, {"learn", bioopt_learn_options_create},
-    {"pareto", bioopt_pareto_options_create},   {"play", bioopt_play_options_create},
-    {"predict", bioopt_predict_options_create}, {"puzzle", bioopt_puzzle_options_create},
+    {"align", bioopt_align_options_create},
+    {"assemble", bioopt_assemble_options_create},
+    {"assembly", bioopt_assembly_options_create},
+    {"batch", bioopt_batch_options_create},
+    {"builder", bioopt_builder_options_create},
+    {"carve", bioopt_carve_options_create},
+    {"compare", bioopt_compare_options_create},
+    {"count", bioopt_count_options_create},
+    {"fold", bioopt_fold_options_create},
+    {"gecko", bioopt_gecko_options_create},
+    {"hp", bioopt_hp_options_create},
+    {"imitate", bioopt_imitate_options_create},
+    {"learn", bioopt_learn_options_create},
+    {"pareto", bioopt_pareto_options_create},
+    {"play", bioopt_play_options_create},
+    {"predict", bioopt_predict_options_create},
+    {"puzzle", bioopt_puzzle_options_create},
 };
 
 static SEXP options_create(SEXP component)
