@@ -5,7 +5,7 @@ add_executable(bioopt_command
                cli/arguments.c cli/failure.c cli/help.c cli/interrupt.c cli/main.c cli/output.c
                cli/progress.c cli/spelling.c cli/work.c
                cli/align.c cli/cohort.c cli/count.c cli/dump.c cli/gecko.c cli/instance.c cli/learn.c
-               cli/assemble.c cli/fold.c cli/predict.c cli/sheet.c
+               cli/assemble.c cli/fold.c cli/order.c cli/predict.c cli/sheet.c
                cli/carve.c cli/compare.c cli/imitate.c cli/puzzle.c cli/records.c)
 set_target_properties(bioopt_command PROPERTIES OUTPUT_NAME bioopt)
 target_link_libraries(bioopt_command PRIVATE bioopt::bioopt_static m)

@@ -40,7 +40,7 @@ typedef struct command {
 
 extern const command sheet_command, count_command, matrix_command, join_command, dump_command,
     gecko_command, predict_command, learn_command, fold_command;
-extern const command assemble_command, align_command, refine_command;
+extern const command order_command, assemble_command, align_command, refine_command;
 extern const command play_command, carve_command, patch_command, filter_command, compare_command,
     imitate_command;
 

@@ -10,11 +10,11 @@ enum { EXIT_USAGE = 2 };
 static const command program = {
     .name = "",
     .parts =
-        (const command *const[]){&sheet_command, &count_command, &matrix_command, &join_command,
-                                 &dump_command, &gecko_command, &predict_command, &learn_command,
-                                 &fold_command, &assemble_command, &align_command, &refine_command,
-                                 &play_command, &carve_command, &patch_command, &filter_command,
-                                 &compare_command, &imitate_command, NULL},
+        (const command *const[]){
+            &sheet_command,    &count_command,   &matrix_command,  &join_command,    &dump_command,
+            &gecko_command,    &predict_command, &learn_command,   &fold_command,    &order_command,
+            &assemble_command, &align_command,   &refine_command,  &play_command,    &carve_command,
+            &patch_command,    &filter_command,  &compare_command, &imitate_command, NULL},
 };
 
 /* Moves from a command to the part of it that `word` names. */

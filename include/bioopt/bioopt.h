@@ -18,6 +18,7 @@
 #include <bioopt/matrix.h>
 #include <bioopt/model.h>
 #include <bioopt/options.h>
+#include <bioopt/order.h>
 #include <bioopt/output.h>
 #include <bioopt/play.h>
 #include <bioopt/puzzle.h>

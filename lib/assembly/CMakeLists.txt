@@ -8,3 +8,5 @@ bioopt_sources(
   assembler/job.c assembler/polish.c assembler/read_store.c assembler/rescue.c assembler/sightings.c
   assembler/unitigs.c assembler/variants.c assembler/words.c)
 bioopt_sources(contigs_compare.c contigs_env.c contigs_match.c contigs_read.c contigs_report.c)
+bioopt_sources(order/merging.c order/order_job.c order/ordering.c order/read_search.c order/read_set.c
+               order/scores.c order/sparse.c order/tsplib.c)

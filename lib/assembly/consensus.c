@@ -136,13 +136,13 @@ void layout_put_order(const read_layout *layout, json_writer *json)
 {
     json_open_array(json, "order");
     for (size_t i = 0; i < layout->count; i++) {
-        json_put_count(json, NULL, layout->reads[i].strand >> layout->rules.both_strands);
+        json_put_count(json, NULL, layout_read(layout, i));
     }
     json_close(json);
     if (layout->rules.both_strands) {
         json_open_array(json, "strands");
         for (size_t i = 0; i < layout->count; i++) {
-            json_put_int(json, NULL, layout->reads[i].strand % 2 ? -1 : 1);
+            json_put_int(json, NULL, layout_is_reversed(layout, i) ? -1 : 1);
         }
         json_close(json);
     }

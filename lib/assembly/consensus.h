@@ -16,6 +16,16 @@ typedef struct {
     size_t count;
 } read_layout;
 
+static inline size_t layout_read(const read_layout *layout, size_t step)
+{
+    return layout->reads[step].strand >> layout->rules.both_strands;
+}
+
+static inline bool layout_is_reversed(const read_layout *layout, size_t step)
+{
+    return layout->rules.both_strands && layout->reads[step].strand % 2;
+}
+
 /* Replaces `sequence` with the reads joined at their overlaps. Where reads disagree, the commonest
  * of A, C, G and T wins, and in a tie the earliest read's. */
 CHECKED bioopt_status layout_spell(const read_layout *layout, bioopt_buffer *sequence);

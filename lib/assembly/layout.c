@@ -45,15 +45,15 @@ static void clear_reading(episode_reading *reading)
 }
 
 /* Each read stands under its place in the consensus. */
-static void draw_reads(const assembly *self, const read_layout *layout, bioopt_buffer *text)
+static void draw_reads(const read_layout *layout, bioopt_buffer *text)
 {
     size_t end = 0;
-    for (const placed_read *step = layout->reads; step < layout->reads + layout->count; step++) {
-        end += sequences_length(&self->strands, step->strand) - step->overlap;
+    for (size_t step = 0; step < layout->count; step++) {
+        const placed_read read = layout->reads[step];
+        end += sequences_length(layout->strands, read.strand) - read.overlap;
         buffer_printf(text, "%*s  read %zu%s\n", (int)end,
-                      sequences_at(&self->strands, step->strand),
-                      assembly_read_of(self, step->strand),
-                      self->matching.both_strands && step->strand % 2 ? ", reversed" : "");
+                      sequences_at(layout->strands, read.strand), layout_read(layout, step),
+                      layout_is_reversed(layout, step) ? ", reversed" : "");
     }
 }
 
@@ -63,7 +63,7 @@ static void draw_reading(const assembly *self, const assembly_state *state,
     buffer_printf(text, "%u of %zu reads placed, overlap %u\n%s%s", state->steps, self->reads.count,
                   state->overlap, reading->consensus.bytes, state->steps > 0 ? "\n" : "");
     if (reading->consensus.size <= WIDEST_PICTURE) {
-        draw_reads(self, &reading->layout, text);
+        draw_reads(&reading->layout, text);
     }
     if (self->genome.count > 0 && assembly_is_complete(state)) {
         buffer_printf(text, "Spells the genome (DM): %s. Reaches its overlap of %zu (RM): %s.\n",

@@ -64,17 +64,19 @@ static const option_spec overlap_specs[] = {
 };
 const option_group overlap_options = {overlap_specs, LENGTH(overlap_specs)};
 
+/* Compares eight letters at a time. None has its top bit, so adding 127 sets that where they
+ * differ. */
 bool bases_match(const char *a, const char *b, size_t length, size_t allowed)
 {
-    enum { CHUNK = 16 };
+    const uint64_t ones = 0x0101010101010101;
     size_t differing = 0;
     size_t at = 0;
-    for (; at + CHUNK <= length && differing <= allowed; at += CHUNK) {
-        uint8_t in_chunk = 0;
-        for (size_t i = 0; i < CHUNK; i++) {
-            in_chunk = (uint8_t)(in_chunk + (a[at + i] != b[at + i]));
-        }
-        differing += in_chunk;
+    for (; at + sizeof ones <= length && differing <= allowed; at += sizeof ones) {
+        uint64_t words[2];
+        memcpy(&words[0], a + at, sizeof ones);
+        memcpy(&words[1], b + at, sizeof ones);
+        const uint64_t differs = ((words[0] ^ words[1]) + 127 * ones) >> 7 & ones;
+        differing += differs * ones >> 56;
     }
     for (; at < length && differing <= allowed; at++) {
         differing += a[at] != b[at];

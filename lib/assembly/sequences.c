@@ -45,7 +45,7 @@ bioopt_status sequences_add(sequence_list *list, const char *origin, const char 
 }
 
 static bioopt_status add_batches(sequence_list *list, read_file *file, const char *origin,
-                                 size_t enough, read_batch *batch)
+                                 size_t most, size_t enough, read_batch *batch)
 {
     do {
         TRY(reads_next(file, BATCH_BASES, batch));
@@ -53,17 +53,17 @@ static bioopt_status add_batches(sequence_list *list, read_file *file, const cha
             const read_span read = batch->reads[i];
             TRY(sequences_add(list, origin, batch->bases.bytes + read.start, read.length));
         }
-    } while (batch->count > 0 && sequences_bases(list) <= enough);
+    } while (batch->count > 0 && list->count <= most && sequences_bases(list) <= enough);
     return list->count > 0 ? BIOOPT_OK
                            : FAIL(BIOOPT_ERROR_INPUT, "%s: there are no sequences", origin);
 }
 
-bioopt_status sequences_take(sequence_list *list, stream *input, size_t enough)
+bioopt_status sequences_take(sequence_list *list, stream *input, size_t most, size_t enough)
 {
     read_file *file = NULL;
     TRY(reads_open(input, (read_settings){0}, &file));
     read_batch batch = {0};
-    const bioopt_status status = add_batches(list, file, stream_name(input), enough, &batch);
+    const bioopt_status status = add_batches(list, file, stream_name(input), most, enough, &batch);
     read_batch_clear(&batch);
     reads_close(file);
     return status;
@@ -73,7 +73,7 @@ bioopt_status sequences_read(sequence_list *list, const char *path, size_t enoug
 {
     stream *input = NULL;
     TRY(stream_open(source_file(path), &input));
-    return sequences_take(list, input, enough);
+    return sequences_take(list, input, SIZE_MAX, enough);
 }
 
 void sequence_reverse(char *bases, size_t length)

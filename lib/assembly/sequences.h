@@ -22,8 +22,9 @@ CHECKED bioopt_status sequences_add(sequence_list *list, const char *origin, con
 /* Adds the records of a file, but may stop once there are more than `enough` bases. */
 CHECKED bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough);
 
-/* The same from a stream, which it takes over. */
-CHECKED bioopt_status sequences_take(sequence_list *list, stream *input, size_t enough);
+/* The same from a stream, which it takes over. It may also stop past `most` sequences. */
+CHECKED bioopt_status sequences_take(sequence_list *list, stream *input, size_t most,
+                                     size_t enough);
 
 /* Adds each of `reads` and, if `both`, its reverse complement straight after it. */
 CHECKED bioopt_status sequences_add_strands(sequence_list *list, const sequence_list *reads,

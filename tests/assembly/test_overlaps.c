@@ -1,6 +1,7 @@
 /* Overlaps, alignments and the bound, against the plainest code that could compute them. */
 #include "core/memory.h"
 #include "core/random.h"
+#include "naive.h"
 #include "orders.h"
 
 #include <math.h>
@@ -31,14 +32,6 @@ static void make_sample(sample *made, uint64_t seed)
     made->env = reads_env(reads, made->count, NULL, "reward=seminal");
 }
 
-static size_t naive_overlap(const char *a, const char *b)
-{
-    while (strncmp(a, b, strlen(a)) != 0) {
-        a++;
-    }
-    return strlen(a);
-}
-
 static double naive_alignment(const char *a, const char *b)
 {
     double cells[LONGEST + 1][LONGEST + 1] = {{0}};
@@ -62,7 +55,7 @@ static size_t enumerate(const sample *reads, const char *last, unsigned used)
         if (!(used >> read & 1)) {
             const char *next = reads->bases[read];
             const size_t sum =
-                naive_overlap(last, next) + enumerate(reads, next, used | 1U << read);
+                naive_overlap(last, next, 0) + enumerate(reads, next, used | 1U << read);
             best = MAX(best, sum);
         }
     }
@@ -80,7 +73,7 @@ static void overlaps_match_naive_code(void **state)
             const size_t b = pair % reads.count;
             size_t overlap = 0;
             assert_ok(bioopt_assembly_overlap(reads.env, a, b, &overlap));
-            assert_int_equal(overlap, naive_overlap(reads.bases[a], reads.bases[b]));
+            assert_int_equal(overlap, naive_overlap(reads.bases[a], reads.bases[b], 0));
         }
         bioopt_env_destroy(reads.env);
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 COMMANDS = ["sheet", "count", "matrix", "join", "dump", "gecko", "predict", "learn", "fold"]
-COMMANDS += ["assemble"]
+COMMANDS += ["order", "assemble"]
 COMMANDS += ["align", "refine", "puzzle", "carve", "patch", "filter", "compare", "imitate"]
 LEAVES = [name for name in COMMANDS if name != "learn"]
 LEAVES += ["learn assembly", "learn hp", "learn puzzle"]

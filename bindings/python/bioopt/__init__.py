@@ -15,6 +15,7 @@ from bioopt._learn import Curve, Learner, Lesson, Policy, learn
 from bioopt._matrix import Matrix, count, join
 from bioopt._model import Model, Prediction
 from bioopt._native import LIBRARY_PATH, version
+from bioopt._order import Ordering, OrderRun, order
 from bioopt._play import (
     CompareRun,
     Comparison,
@@ -63,6 +64,8 @@ __all__ = [
     "Lesson",
     "Matrix",
     "Model",
+    "OrderRun",
+    "Ordering",
     "PlayRun",
     "Policy",
     "Prediction",
@@ -84,6 +87,7 @@ __all__ = [
     "imitate",
     "join",
     "learn",
+    "order",
     "patch",
     "play",
     "refine",

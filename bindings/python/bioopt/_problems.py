@@ -138,7 +138,10 @@ class Assembly(Problem):
         return self.reads, call("assembly_reference", self, OUT, None, None)
 
     def overlap(self, read: int, following: int) -> int:
-        """The longest suffix of one read that is a prefix of the other."""
+        """The longest suffix of one read that is a prefix of the other.
+
+        With `both_strands` each is an action: twice a read's number, plus 1 for its reverse.
+        """
         return int(call("assembly_overlap", self, read, following))
 
 

@@ -63,14 +63,17 @@ fold_solution <- function(handle, episode) {
 }
 
 assembly_solution <- function(handle, episode) {
-  read <- episode$actions
-  shared <- c(0L, overlap(episode$env, utils::head(read, -1), read[-1]))[seq_along(read)]
+  action <- episode$actions
+  shared <- c(0L, overlap(episode$env, utils::head(action, -1), action[-1]))[seq_along(action)]
+  strands <- as.integer(episode$env$actions / length(episode$env$reads))
+  read <- (action - 1L) %/% strands + 1L
   lengths <- nchar(episode$env$reads[read])
   end <- cumsum(lengths - shared)
-  list(
-    layout = data.frame(read, start = end - lengths + 1L, end, overlap = shared),
-    consensus = .Call(C_assembly_consensus, handle)
-  )
+  layout <- data.frame(read, start = end - lengths + 1L, end, overlap = shared)
+  if (strands == 2) {
+    layout$reversed <- action %% 2 == 0
+  }
+  list(layout = layout, consensus = .Call(C_assembly_consensus, handle))
 }
 
 solution <- function(episode) {
@@ -86,7 +89,7 @@ solution <- function(episode) {
 # The library's picture of an assembly numbers the reads from 0.
 renumber_reads <- function(text, env) {
   if (env$problem == "assembly") {
-    places <- gregexpr("(?<=  read )[0-9]+(?=\n)", text, perl = TRUE)
+    places <- gregexpr("(?<=  read )[0-9]+(?=[,\n])", text, perl = TRUE)
     regmatches(text, places) <- list(as.integer(regmatches(text, places)[[1]]) + 1L)
   }
   text

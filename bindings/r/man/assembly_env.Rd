@@ -6,7 +6,8 @@
 \title{Genome Assembly as the Ordering of Reads}
 \description{
 An action places one read, by its number. The objective is the sum of the exact overlaps between
-neighbours. A generator cuts new reads for each episode.
+neighbours. With \code{both_strands = TRUE}, action 2i - 1 places read i and action 2i its reverse
+complement. A generator cuts new reads for each episode.
 }
 \usage{
 assembly_env(reads, genome = NULL, ...)
@@ -22,7 +23,7 @@ generator cuts its targets from them, or else makes random ones; its file must s
 \item{path}{A FASTA or FASTQ file of reads.}
 \item{length, read_length}{The bases in a target and in a read.}
 \item{env}{An instance.}
-\item{read, following}{Numbers of reads.}
+\item{read, following}{Numbers of reads or, with both strands, of actions.}
 }
 \value{
 An \link[=standard_env]{environment}. An instance has its \code{reads} and \code{genome}.

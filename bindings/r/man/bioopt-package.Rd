@@ -6,7 +6,7 @@
 \code{\link{gecko}} finds a few features that tell classes of samples apart. \code{\link{learn}}
 plays protein folding (\code{\link{hp_env}}), genome assembly (\code{\link{assembly_env}}), an
 alignment puzzle (\code{\link{puzzle_env}}) or a problem of your own (\code{\link{custom_env}}).
-\code{\link{fold}} solves the first of these directly.
+\code{\link{fold}} solves the first of these directly, and \code{\link{order_reads}} the second.
 }
 \section{Errors}{
 An error has the class \code{bioopt_error}, and one that tells its kind, such as

@@ -11,7 +11,7 @@ bioopt_options(component)
 }
 \arguments{
 \item{component}{One of \code{"gecko"}, \code{"predict"}, \code{"count"}, \code{"learn"},
-\code{"fold"}, \code{"assemble"},
+\code{"fold"}, \code{"order"}, \code{"assemble"},
 \code{"align"}, \code{"carve"}, \code{"play"}, \code{"pareto"}, \code{"compare"},
 \code{"imitate"}, \code{"hp"}, \code{"assembly"}, \code{"puzzle"}, \code{"batch"} and \code{"builder"}.}
 }

@@ -18,8 +18,8 @@
 #define ROUTINE(name, arguments) #name, (DL_FUNC)(void (*)(void))(name), arguments
 extern const R_CallMethodDef align_routines[], assemble_routines[], clone_routines[],
     custom_routines[], detail_routines[], env_routines[], fold_routines[], gecko_routines[],
-    handle_routines[], learn_routines[], matrix_routines[], play_routines[], problem_routines[],
-    run_routines[];
+    handle_routines[], learn_routines[], matrix_routines[], order_routines[], play_routines[],
+    problem_routines[], run_routines[];
 
 /* Errors. These raise an R condition whose class tells the status. */
 _Noreturn void fail(bioopt_status status, const char *format, ...)
@@ -47,6 +47,7 @@ void prepare_guard(void);
     X(matrix)                                                                                      \
     X(model)                                                                                       \
     X(options)                                                                                     \
+    X(ordering)                                                                                    \
     X(output)                                                                                      \
     X(policy)                                                                                      \
     X(prediction)                                                                                  \

@@ -8,9 +8,10 @@ attribute_visible void R_init_bioopt(DllInfo *library);
 void R_init_bioopt(DllInfo *library)
 {
     const R_CallMethodDef *const tables[] = {
-        align_routines,  assemble_routines, clone_routines,   custom_routines, detail_routines,
-        env_routines,    fold_routines,     gecko_routines,   handle_routines, learn_routines,
-        matrix_routines, play_routines,     problem_routines, run_routines,    NULL};
+        align_routines,  assemble_routines, clone_routines,  custom_routines,
+        detail_routines, env_routines,      fold_routines,   gecko_routines,
+        handle_routines, learn_routines,    matrix_routines, order_routines,
+        play_routines,   problem_routines,  run_routines,    NULL};
     R_CallMethodDef *all = NULL;
     size_t count = 0;
     for (const R_CallMethodDef *const *table = tables; *table; table++) {

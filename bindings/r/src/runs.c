@@ -20,6 +20,7 @@ static const struct {
     {"hp", bioopt_hp_options_create},
     {"imitate", bioopt_imitate_options_create},
     {"learn", bioopt_learn_options_create},
+    {"order", bioopt_order_options_create},
     {"pareto", bioopt_pareto_options_create},
     {"play", bioopt_play_options_create},
     {"predict", bioopt_predict_options_create},

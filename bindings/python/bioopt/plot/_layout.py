@@ -1,5 +1,6 @@
 """Reads, each at its place in the consensus."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,7 @@ from bioopt.plot._style import INK, ORANGE, SKY, axes, count_along, episode_of, 
 
 MOST_NUMBERED_READS = 30
 SMALLEST_LETTER = 5  # points
+COMPLEMENTS = str.maketrans("ACGTRYKMBDHV", "TGCAYRMKVHDB")
 
 
 def _draw_bars(ax: Axes, starts: NDArray[np.int64], ends: NDArray[np.int64], colour: str) -> None:
@@ -38,11 +40,19 @@ def _spell(ax: Axes, reads: list[str], starts: NDArray[np.int64]) -> None:
             ax.text(x + 0.5, row, base, size=font, color=INK, ha="center", va="center_baseline")
 
 
+def _placed_reads(env: Assembly, actions: Iterable[int]) -> tuple[list[str], list[str]]:
+    """The bases and the label of each step."""
+    reads = env.reads
+    steps = [divmod(action, env.action_count // len(reads)) for action in actions]
+    bases = [reads[i][::-1].translate(COMPLEMENTS) if back else reads[i] for i, back in steps]
+    return bases, [f"{read}'" if back else str(read) for read, back in steps]
+
+
 def read_layout(source: Episode | Lesson, ax: Axes | None = None) -> Axes:
     """The reads placed so far, from the top down, with what each shares with the one before."""
     episode, env = episode_of(source, Assembly)
     order, all_reads = episode.actions, env.reads
-    reads = [all_reads[read] for read in order]
+    reads, labels = _placed_reads(env, order)
     overlaps = np.zeros(len(order), np.int64)
     overlaps[1:] = [env.overlap(*pair) for pair in pairwise(order)]
     lengths = np.array([len(read) for read in reads], np.int64)
@@ -55,7 +65,7 @@ def read_layout(source: Episode | Lesson, ax: Axes | None = None) -> Axes:
     _spell(ax, reads, starts)
     count_along(ax.xaxis)
     if len(all_reads) <= MOST_NUMBERED_READS:
-        ax.set_yticks(range(len(order)), map(str, order), size="small")
+        ax.set_yticks(range(len(order)), labels, size="small")
         ax.set_ylabel("read")
     else:
         ax.set_ylabel("place in the order")

@@ -1,0 +1,59 @@
+# The best order of reads, or the best path through a matrix. An ordering is a plain list.
+
+finish_ordering <- function(run, progress) {
+  finish_run(run, progress)
+  handle <- .Call(C_order_result, run)
+  details <- .Call(C_ordering_details, handle)
+  order <- as.integer(unlist(details[["order"]])) + 1L
+  plain <- c("overlap", "lower_bound", "upper_bound", "proven_optimal", "stop_reason", "seed")
+  new_object(c(details[plain], list(
+    order = order,
+    strands = as.integer(unlist(details[["strands"]]) %||% rep(1, length(order))),
+    sequence = details[["sequence"]] %||% NA_character_,
+    tied = as.logical(details[["tied"]] %||% NA),
+    optimal_sequences = as.numeric(details[["optimal_sequences"]] %||% NA),
+    dm = details[["dm"]] %||% NA,
+    # The rest of the library's report numbers the reads from 0.
+    report = sub("\n\n.*", "", .Call(C_ordering_format, handle))
+  )), "ordering")
+}
+
+order_reads <- function(reads = NULL, genome = NULL, ..., path = NULL, genome_path = NULL,
+                        progress = FALSE) {
+  if (is.null(reads) == is.null(path)) {
+    fail("argument", "give either `reads` or `path`")
+  }
+  if (!is.null(genome) && !is.character(reads) || !is.null(genome_path) && is.null(path)) {
+    fail("argument", "`genome` goes with the bases of reads, and `genome_path` with `path`")
+  }
+  options <- options_handle("order", seeded_options(...))
+  run <- if (!is.null(path)) {
+    .Call(C_order_file_start, path, genome_path, options)
+  } else if (is.character(reads)) {
+    .Call(C_order_reads_start, reads, genome, options)
+  } else {
+    .Call(C_order_env_start, handle_of(reads, "env"), options)
+  }
+  finish_ordering(run, progress)
+}
+
+order_scores <- function(scores = NULL, ..., path = NULL, progress = FALSE) {
+  if (is.null(scores) == is.null(path)) {
+    fail("argument", "give either `scores` or `path`")
+  }
+  options <- options_handle("order", seeded_options(...))
+  if (!is.null(path)) {
+    return(finish_ordering(.Call(C_order_scores_read_start, path, options), progress))
+  }
+  rows <- t(as.matrix(scores))
+  if (is.numeric(rows)) {
+    storage.mode(rows) <- "double"
+  }
+  finish_ordering(.Call(C_order_scores_start, rows, options), progress)
+}
+
+print.bioopt_ordering <- function(x, ...) {
+  print_report(x, x$report)
+  print(x$order * x$strands, ...)
+  invisible(x)
+}
