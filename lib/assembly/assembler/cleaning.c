@@ -40,7 +40,7 @@ static bool is_false_tip(const unitig_graph *graph, uint32_t strand, float weak)
     }
     const float depth = graph_strand(graph, rival)->entry_depth;
     if (tip->length <= SHORT) {
-        return tip->depth <= depth * (is_short_tip(graph, rival) ? 1 : PRIMER_EXCESS);
+        return tip->depth <= depth * (float)(is_short_tip(graph, rival) ? 1 : PRIMER_EXCESS);
     }
     const bool outlasts =
         graph_after(graph, rival).count == 0 && graph_unitig(graph, rival)->length < tip->length;

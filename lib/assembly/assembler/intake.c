@@ -14,6 +14,9 @@ enum {
     TALLIED_COUNTS = 256
 };
 
+/* Even plain FASTQ with long names has a base for every five bytes. */
+#define MOST_FILE_BYTES (5 * (uint64_t)BIOOPT_ASSEMBLE_MAX_BASES)
+
 void intake_clear(read_intake *self)
 {
     bioopt_sheet_destroy(self->sheet);
@@ -53,6 +56,9 @@ bioopt_status intake_init(read_intake *self, const bioopt_sheet *sheet,
     TRY(trim_read_options(options, &self->rules, &latitude));
     trimmer_init(&self->cutter, &self->rules);
     TRY(sheet_check_files(sheet, &self->size));
+    if (self->size > MOST_FILE_BYTES) {
+        return refuse_many_bases(sheet->samples->files->from.name);
+    }
     const char *sample = names_at(&sheet->names, 0);
     TRY(sheet_create(sheet->origin, &self->sheet));
     TRY(bioopt_sheet_add_sample(self->sheet, sample, NULL));
@@ -98,32 +104,47 @@ bioopt_status intake_count(const read_intake *self, uint64_t bases, size_t threa
     return count_start(self->sheet, &config, run);
 }
 
-bioopt_status refuse_large_genome(void)
+/* How many words have each count, the last standing for any greater one too. */
+typedef struct {
+    uint64_t words[TALLIED_COUNTS];
+    double total;
+} spectrum;
+
+static bioopt_status take_spectrum(row_scanner *scanner, size_t rows, spectrum *counts)
 {
-    return FAIL(BIOOPT_ERROR_LIMIT,
-                "the reads hold more than %d bases of different sequence. For a larger genome use "
-                "SPAdes, and for a mixed sample MEGAHIT; or take out the host's reads first",
-                BIOOPT_ASSEMBLE_MAX_GENOME);
+    for (size_t row = 0; row < rows; row++) {
+        TRY(scanner_read(scanner, row));
+        counts->total += scanner->row.cells->value;
+        counts->words[(size_t)MIN(scanner->row.cells->value, TALLIED_COUNTS - 1)]++;
+    }
+    return BIOOPT_OK;
 }
 
-/* In very deep reads, errors recur. The rarest words are then left out until the rest fit, unless
- * they make up much of the reads: then the genome is too large. */
+/* The words that are not far rarer than those which make up the middle of the reads. */
+static uint64_t estimate_genome(const spectrum *counts)
+{
+    size_t middle = 0;
+    for (double below = 0; middle < TALLIED_COUNTS - 1 && below < counts->total / 2;) {
+        middle++;
+        below += (double)(counts->words[middle] * middle);
+    }
+    uint64_t size = 0;
+    for (size_t count = middle / 4; count < TALLIED_COUNTS; count++) {
+        size += counts->words[count];
+    }
+    return size;
+}
+
+/* In very deep reads, errors recur. The rarest words are then left out until the rest fit. */
 static bioopt_status find_least_count(row_scanner *scanner, size_t rows, size_t *least)
 {
-    uint64_t tally[TALLIED_COUNTS] = {0};
-    double total = 0;
-    for (size_t row = 0; rows > MOST_WORDS && row < rows; row++) {
-        TRY(scanner_read(scanner, row));
-        total += scanner->row.cells->value;
-        tally[(size_t)MIN(scanner->row.cells->value, TALLIED_COUNTS - 1)]++;
+    spectrum counts = {0};
+    TRY(rows > BIOOPT_ASSEMBLE_MAX_GENOME ? take_spectrum(scanner, rows, &counts) : BIOOPT_OK);
+    if (estimate_genome(&counts) > BIOOPT_ASSEMBLE_MAX_GENOME) {
+        return refuse_large_genome();
     }
-    double left_out = 0;
     for (*least = 0; rows > MOST_WORDS; ++*least) {
-        left_out += (double)(tally[*least] * *least);
-        rows -= tally[*least];
-        if (left_out > total / 3 || *least == TALLIED_COUNTS - 1) {
-            return refuse_large_genome();
-        }
+        rows -= counts.words[*least];
     }
     return BIOOPT_OK;
 }

@@ -30,5 +30,3 @@ CHECKED bioopt_status intake_count(const read_intake *self, uint64_t bases, size
                                    bioopt_run **run);
 
 CHECKED bioopt_status intake_take_words(const bioopt_run *counted, word_table *words);
-
-CHECKED bioopt_status refuse_large_genome(void);

@@ -35,6 +35,14 @@ static bioopt_status pack(read_store *self, const char *letters, stored_read *re
     return BIOOPT_OK;
 }
 
+bioopt_status refuse_many_bases(const char *origin)
+{
+    return FAIL(BIOOPT_ERROR_LIMIT,
+                "%s: the reads have more than %d bases. Give a part of them or, for a large "
+                "genome, use SPAdes or MEGAHIT",
+                origin, BIOOPT_ASSEMBLE_MAX_BASES);
+}
+
 static bioopt_status check_size(const read_store *self, size_t length, const char *origin)
 {
     if (length > LONGEST_READ) {
@@ -45,10 +53,7 @@ static bioopt_status check_size(const read_store *self, size_t length, const cha
     }
     if (self->bases + length > BIOOPT_ASSEMBLE_MAX_BASES || self->count >> INDEX_BITS ||
         self->packed.size > BIOOPT_ASSEMBLE_MAX_BASES) {
-        return FAIL(BIOOPT_ERROR_LIMIT,
-                    "%s: the reads have more than %d bases. Give a part of them or, for a large "
-                    "genome, use SPAdes or MEGAHIT",
-                    origin, BIOOPT_ASSEMBLE_MAX_BASES);
+        return refuse_many_bases(origin);
     }
     return BIOOPT_OK;
 }

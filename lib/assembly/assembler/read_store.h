@@ -35,6 +35,8 @@ typedef struct {
     uint8_t bases[LONGEST_READ + 3];
 } read_bases;
 
+CHECKED bioopt_status refuse_many_bases(const char *origin);
+
 /* Messages call the batch's file `origin`. */
 CHECKED bioopt_status read_store_add(read_store *self, const read_batch *batch, const char *origin);
 

@@ -77,11 +77,8 @@ static bioopt_status find_words(rescue *self, read_pass reads)
 
 static bioopt_status add_words(unitig_graph *graph, const number_list *found)
 {
-    for (size_t i = 0; i < graph->words.count; i++) {
-        graph->words.entries[i].absent = 0;
-    }
     for (size_t i = 0; i < found->count; i++) {
-        TRY(words_add(&graph->words, (word_entry){found->items[i], 1, .strand = NO_STRAND}));
+        TRY(graph_add_word(graph, found->items[i]));
     }
     return graph_build(graph);
 }

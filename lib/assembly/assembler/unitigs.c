@@ -13,15 +13,45 @@ static unsigned absent_shift(word_pair word)
     return word_is_turned(word) ? 4 : 0;
 }
 
-/* Words only go between two builds, unless their marks are reset, so few need a second look. */
-static void mark_absent(const word_table *words, word_entry *entry, word_pair word)
+/* A build leaves each unitig's words side by side, so the next one is mostly found without a
+ * search. */
+static word_entry *find_beside(const word_table *words, word_entry *entry, word_pair word)
 {
-    for (unsigned base = 0; base < 4; base++) {
-        const uint8_t bit = (uint8_t)(1u << (absent_shift(word) + base));
-        if (!(entry->absent & bit) && !words_find(words, word_extend(word, base))) {
-            entry->absent |= bit;
+    if (entry + 1 < words->entries + words->count && entry[1].key == word_key(word)) {
+        return entry + 1;
+    }
+    return entry > words->entries && entry[-1].key == word_key(word) ? entry - 1
+                                                                     : words_find(words, word);
+}
+
+static word_pair neighbour(word_pair word, unsigned way)
+{
+    return word_extend(way < 4 ? word : word_turn(word), way % 4);
+}
+
+/* The marks last from build to build, so few neighbours need a second look. */
+static void mark_absent(const word_table *words, word_entry *entry)
+{
+    const word_pair word = word_of_key(entry->key);
+    for (unsigned way = 0; way < 8 && entry->absent == 0; way++) {
+        words_prefetch(words, word_key(neighbour(word, way)));
+    }
+    for (unsigned ways = (uint8_t)~entry->absent; ways; ways &= ways - 1) {
+        if (!find_beside(words, entry, neighbour(word, (unsigned)__builtin_ctz(ways)))) {
+            entry->absent |= (uint8_t)(ways & -ways);
         }
     }
+}
+
+bioopt_status graph_add_word(unitig_graph *self, uint64_t key)
+{
+    for (unsigned way = 0; way < 8; way++) {
+        word_entry *beside = words_find(&self->words, neighbour(word_of_key(key), way));
+        if (beside) {
+            beside->absent = 0;
+        }
+    }
+    return words_add(&self->words, (word_entry){key, 1, .strand = NO_STRAND});
 }
 
 typedef struct {
@@ -44,8 +74,8 @@ static bool step_on(const word_table *words, visit *at)
         return false;
     }
     const word_pair word = word_extend(at->word, base);
-    word_entry *entry = words_find(words, word);
-    if (entry == at->entry || only_base((visit){entry, word_turn(word)}) == 4) {
+    word_entry *entry = find_beside(words, at->entry, word);
+    if (!entry || entry == at->entry || only_base((visit){entry, word_turn(word)}) == 4) {
         return false;
     }
     *at = (visit){entry, word};
@@ -114,20 +144,40 @@ static void link_strand(const unitig_graph *self, uint32_t strand)
     }
 }
 
+/* Puts the words that stay in the order of their unitigs, and any new ones after them. */
+static bioopt_status keep_words(unitig_graph *self)
+{
+    word_table *words = &self->words;
+    size_t kept = 0;
+    for (unitig *piece = self->unitigs; piece < self->unitigs + self->count; piece++) {
+        piece->start = kept;
+        kept += piece->removed ? 0 : piece->length;
+    }
+    const size_t added = words->count - self->placed;
+    word_entry *entries = NULL;
+    TRY(ALLOC(entries, kept + added));
+    for (size_t i = 0; i < words->count; i++) {
+        word_entry entry = words->entries[i];
+        const unitig *piece = i < self->placed ? graph_unitig(self, entry.strand) : NULL;
+        entry.strand = NO_STRAND;
+        if (!piece || !piece->removed) {
+            entries[piece ? piece->start + entry.offset : kept + i - self->placed] = entry;
+        }
+    }
+    memory_free(words->entries);
+    words->entries = entries;
+    words->count = words->capacity = kept + added;
+    return BIOOPT_OK;
+}
+
 bioopt_status graph_build(unitig_graph *self)
 {
     word_table *words = &self->words;
-    for (word_entry *entry = words->entries; entry < words->entries + words->count; entry++) {
-        if (entry->strand != NO_STRAND && graph_unitig(self, entry->strand)->removed) {
-            entry->count = 0;
-        }
-        entry->strand = NO_STRAND;
-    }
+    TRY(self->placed > 0 ? keep_words(self) : BIOOPT_OK);
     TRY(words_index(words));
+    self->placed = words->count;
     for (word_entry *entry = words->entries; entry < words->entries + words->count; entry++) {
-        const word_pair word = word_of_key(entry->key);
-        mark_absent(words, entry, word);
-        mark_absent(words, entry, word_turn(word));
+        mark_absent(words, entry);
     }
     self->count = 0;
     buffer_rewind(&self->bases);

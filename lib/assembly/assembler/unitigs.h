@@ -21,6 +21,7 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     word_table words;
+    size_t placed; /* the words that are in unitigs; the rest were added since */
     unitig *unitigs;
     size_t count;
     size_t capacity;
@@ -31,6 +32,9 @@ typedef struct {
 /* Drops the words of removed unitigs, and finds the unitigs anew. */
 CHECKED bioopt_status graph_build(unitig_graph *self);
 void graph_clear(unitig_graph *self);
+
+/* Counts a word once, from the next build on. */
+CHECKED bioopt_status graph_add_word(unitig_graph *self, uint64_t key);
 
 static inline unitig *graph_unitig(const unitig_graph *self, uint32_t strand)
 {

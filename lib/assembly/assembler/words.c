@@ -6,15 +6,25 @@
 
 word_pair word_of_key(uint64_t key)
 {
-    word_pair word = {0};
-    for (size_t i = WORD; i-- > 0;) {
-        word = word_extend(word, key >> 2 * i & 3);
-    }
-    return word;
+    uint64_t turned = __builtin_bswap64(~key);
+    turned = (turned & 0x0f0f0f0f0f0f0f0f) << 4 | (turned >> 4 & 0x0f0f0f0f0f0f0f0f);
+    turned = (turned & 0x3333333333333333) << 2 | (turned >> 2 & 0x3333333333333333);
+    return (word_pair){key, turned >> (64 - 2 * WORD)};
+}
+
+bioopt_status refuse_large_genome(void)
+{
+    return FAIL(BIOOPT_ERROR_LIMIT,
+                "the reads hold more than %d bases of different sequence. For a larger genome use "
+                "SPAdes, and for a mixed sample MEGAHIT; or take out the host's reads first",
+                BIOOPT_ASSEMBLE_MAX_GENOME);
 }
 
 bioopt_status words_add(word_table *self, word_entry entry)
 {
+    if (self->count + 1 == 1u << SLOT_NUMBER_BITS) {
+        return refuse_large_genome();
+    }
     TRY(GROW(self->entries, self->capacity, self->count + 1));
     self->entries[self->count++] = entry;
     return BIOOPT_OK;
@@ -22,6 +32,7 @@ bioopt_status words_add(word_table *self, word_entry entry)
 
 bioopt_status words_index(word_table *self)
 {
+    enum { AHEAD = 16 };
     size_t live = 0;
     for (size_t i = 0; i < self->count; i++) {
         live += self->entries[i].count > 0;
@@ -33,12 +44,14 @@ bioopt_status words_index(word_table *self)
     for (size_t i = 0; i < self->count; i++) {
         const word_entry entry = self->entries[i];
         uint32_t *slot = entry.count > 0 ? words_slot(self, entry.key) : NULL;
+        words_prefetch(self, self->entries[MIN(i + AHEAD, self->count - 1)].key);
         if (slot && *slot) {
-            self->entries[*slot - 1].count += entry.count;
-            self->entries[*slot - 1].repeated = true;
+            word_entry *earlier = &self->entries[slot_number(*slot) - 1];
+            earlier->count += entry.count;
+            earlier->repeated = true;
         } else if (slot) {
             self->entries[kept++] = entry;
-            *slot = kept;
+            *slot = kept | slot_tag(entry.key);
         }
     }
     self->count = kept;

@@ -56,9 +56,11 @@ typedef struct {
     word_entry *entries;
     size_t count;
     size_t capacity;
-    uint32_t *slots; /* open addressing: an entry's number plus 1 */
+    uint32_t *slots; /* open addressing: an entry's number plus 1, and a tag */
     unsigned bits;
 } word_table;
+
+CHECKED bioopt_status refuse_large_genome(void);
 
 /* Appends an entry, which cannot be found until the table is indexed again. */
 CHECKED bioopt_status words_add(word_table *self, word_entry entry);
@@ -67,19 +69,40 @@ CHECKED bioopt_status words_add(word_table *self, word_entry entry);
 CHECKED bioopt_status words_index(word_table *self);
 void words_clear(word_table *self);
 
+/* A slot's top bits are more of the key's hash, so a search seldom has to look at a wrong entry. */
+enum { SLOT_NUMBER_BITS = 25 };
+
+static inline uint32_t slot_number(uint32_t slot)
+{
+    return slot % (1u << SLOT_NUMBER_BITS);
+}
+
+static inline uint32_t slot_tag(uint64_t key)
+{
+    return (uint32_t)(key * 0xD6E8FEB86659FD93 >> (32 + SLOT_NUMBER_BITS)) << SLOT_NUMBER_BITS;
+}
+
 static inline uint32_t *words_slot(const word_table *self, uint64_t key)
 {
-    size_t at = kmer_hash(key, self->bits);
-    while (self->slots[at] && self->entries[self->slots[at] - 1].key != key) {
-        at = (at + 1) & (((size_t)1 << self->bits) - 1);
+    const uint32_t tag = slot_tag(key);
+    for (size_t at = kmer_hash(key, self->bits);; at = (at + 1) & (((size_t)1 << self->bits) - 1)) {
+        const uint32_t number = self->slots[at] ^ tag;
+        if (self->slots[at] == 0 ||
+            (number == slot_number(number) && self->entries[number - 1].key == key)) {
+            return &self->slots[at];
+        }
     }
-    return &self->slots[at];
+}
+
+static inline void words_prefetch(const word_table *self, uint64_t key)
+{
+    __builtin_prefetch(&self->slots[kmer_hash(key, self->bits)]);
 }
 
 static inline word_entry *words_find(const word_table *self, word_pair word)
 {
     const uint32_t slot = *words_slot(self, word_key(word));
-    return slot ? &self->entries[slot - 1] : NULL;
+    return slot ? &self->entries[slot_number(slot) - 1] : NULL;
 }
 
 /* Set `bases` and `length`, and zero the rest. */
