@@ -174,7 +174,8 @@ static void assert_broken_at_repeats(bioopt_contigs *contigs)
         long_ones += sequences_length(&contigs->sequences, i) > 900;
     }
     assert_int_equal(long_ones, 4);
-    assert_true(contigs->link_count >= 6);
+    assert_int_equal(contigs->sequences.count, 5);
+    assert_int_equal(contigs->link_count, 6);
     bioopt_contigs_destroy(contigs);
 }
 

@@ -35,9 +35,11 @@ static double share_seen(const draft_list *self, const contig_draft *draft, uint
     return (double)shared / (double)draft->length;
 }
 
+/* A short draft is kept if the graph needs it: that is, unless its neighbours overlap each other.
+ */
 static bool is_scrap(const contig_draft *draft, size_t shortest, double depth)
 {
-    return (draft->length < shortest && !draft->is_link) ||
+    return (draft->length < shortest && (!draft->is_link || draft->length < 2 * WORD - 1)) ||
            ((draft->length < SCRAP_LENGTH || draft->word_counts < SCRAP_WORDS) &&
             SCRAP_DEPTH * draft_depth(draft) < depth);
 }
@@ -76,18 +78,27 @@ static bioopt_status add_contig(const draft_list *self, const contig_draft *draf
     return sequences_add(&contigs->sequences, "the contigs", letters, draft->length);
 }
 
-/* `enders` has, for each strand of the graph, the strand of a contig that it ends, plus 1. */
-static bioopt_status add_links(const unitig_graph *graph, const uint32_t *enders,
+/* Links the contig that ends with a strand to those that overlap it. `enders` has, for each strand
+ * of the graph, the strand of a contig that it ends, plus 1. */
+static bioopt_status add_links(const unitig_graph *graph, const uint32_t *enders, uint32_t from,
                                bioopt_contigs *contigs)
 {
-    for (uint32_t strand = 0; strand < 2 * graph->count; strand++) {
-        const strand_list after = graph_after(graph, strand);
-        for (size_t i = 0; enders[strand] && i < after.count; i++) {
+    struct lead {
+        uint32_t strand;
+        uint32_t overlap;
+    } open[4 * WORD] = {{from, WORD - 1}};
+    for (size_t count = 1; count > 0;) {
+        const struct lead at = open[--count];
+        const strand_list after = graph_after(graph, at.strand);
+        for (size_t i = 0; i < after.count; i++) {
             const uint32_t facing = enders[after.strands[i] ^ 1];
-            if (facing >= enders[strand]) {
+            const uint32_t length = graph_unitig(graph, after.strands[i])->length;
+            if (facing >= enders[from]) {
                 TRY(GROW(contigs->links, contigs->link_capacity, contigs->link_count + 1));
                 contigs->links[contigs->link_count++] =
-                    (contig_link){enders[strand] - 1, (facing - 1) ^ 1, WORD - 1};
+                    (contig_link){enders[from] - 1, (facing - 1) ^ 1, at.overlap};
+            } else if (!facing && length <= at.overlap) {
+                open[count++] = (struct lead){after.strands[i], at.overlap - length};
             }
         }
     }
@@ -104,7 +115,10 @@ static bioopt_status deliver(const draft_list *self, const unitig_graph *graph, 
         }
         TRY(draft->dropped ? BIOOPT_OK : add_contig(self, draft, letters, contigs));
     }
-    return add_links(graph, enders, contigs);
+    for (uint32_t strand = 0; strand < 2 * graph->count; strand++) {
+        TRY(enders[strand] ? add_links(graph, enders, strand, contigs) : BIOOPT_OK);
+    }
+    return BIOOPT_OK;
 }
 
 bioopt_status drafts_deliver(const draft_list *self, const unitig_graph *graph,
