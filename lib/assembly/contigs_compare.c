@@ -30,16 +30,16 @@ typedef struct {
     size_t exact_contigs;
 } comparer;
 
-/* Whether the reference has `next` where the contig does: `gap` bases after `match`. */
-static bool follows(const comparer *self, const contig_match *match, int64_t gap,
-                    const contig_match *next)
+/* Whether the reference has `later` where the contig does: `gap` bases after `earlier`. */
+static bool follows(const comparer *self, const contig_match *earlier, int64_t gap,
+                    const contig_match *later)
 {
-    if (match->sequence != next->sequence || match->reverse != next->reverse) {
+    if (earlier->sequence != later->sequence || earlier->reverse != later->reverse) {
         return false;
     }
-    const int64_t circle = (int64_t)sequences_length(self->reference, match->sequence);
-    const int64_t their_gap = match->reverse ? match->place - next->place - next->span
-                                             : next->place - match->place - match->span;
+    const int64_t circle = (int64_t)sequences_length(self->reference, earlier->sequence);
+    const int64_t their_gap = earlier->reverse ? earlier->place - later->place - later->span
+                                               : later->place - earlier->place - earlier->span;
     const int64_t shift = llabs(their_gap - gap) % circle;
     /* Stretches too distant to align have indels of their own. */
     return MIN(shift, circle - shift) <= LONGEST_INDEL + MAX(gap, 0) / 10;

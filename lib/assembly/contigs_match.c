@@ -1,7 +1,7 @@
-/* Seed and extend. Exact matches of at least a word are taken longest first. Each that no alignment
- * holds yet, and that has similar bases around it, is extended both ways with gaps until the score
- * drops too far below its best (an X-drop). Cells carry their counts of
- * columns, so there is no traceback.
+/* Seed and extend. Exact matches of at least a word, with similar bases around them, are taken
+ * longest first. Each that has bases of the contig not yet aligned is extended both ways with gaps,
+ * until the score drops too far below its best (an X-drop). Cells carry their counts of columns, so
+ * there is no traceback.
  *
  * The reference's text has each sequence three times over, between EDGE marks. Only the middle copy
  * is indexed; the others let an alignment pass the ends. */
@@ -11,13 +11,14 @@
 #include "kmer/kmer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { UNKNOWN = 4, FOREIGN, EDGE }; /* after the four bases: the reference's N, and a contig's */
 
 enum {
     WORD = 14,          /* a tenth of these survive a distance of 15% */
-    MOST_HITS = 64,     /* that are tried for one word */
-    LEAST_SUPPORT = 25, /* matches less mismatches around a seed, which chance seldom gives */
+    MOST_HITS = 16,     /* that are tried for one word */
+    LEAST_SUPPORT = 25, /* which chance seldom gives, even where A and T abound */
     SUPPORT_DROP = 10,
     MISMATCH_COST = 3,
     GAP_COST = 5,
@@ -27,7 +28,7 @@ enum {
 };
 
 typedef struct {
-    uint32_t at;    /* in the contig's strand */
+    uint32_t at;    /* in the contig's strands */
     uint32_t place; /* in the text */
     uint32_t length;
 } seed;
@@ -39,8 +40,14 @@ struct contig_matcher {
     uint32_t *heads;   /* by a word's hash: its last place, or 0 */
     uint32_t *earlier; /* by place: the one before with that hash, or 0 */
 
-    uint8_t *strand; /* of the contig, between EDGE marks */
+    size_t length;    /* of the contig */
+    uint8_t *strands; /* the contig and then its reverse complement, between EDGE marks */
     size_t strand_capacity;
+    bool *aligned; /* by base of the contig */
+    size_t aligned_capacity;
+    uint32_t origin;   /* numbers the places in `strands` on from those of earlier contigs */
+    uint32_t *scanned; /* by diagonal: the number of the place where its last exact match ended */
+    uint32_t seeded;   /* the furthest end of the seeds so far */
     seed *seeds;
     size_t seed_count;
     size_t seed_capacity;
@@ -62,17 +69,17 @@ static size_t sequence_at(const sequence_list *reference, size_t place)
 {
     size_t first = 0;
     for (size_t count = reference->count; count > 1; count -= count / 2) {
-        first += middle_of(reference, first + count / 2) <= place ? count / 2 : 0;
+        first += 3 * sequences_start(reference, first + count / 2) <= place ? count / 2 : 0;
     }
     return first;
 }
 
-/* Moves on by one code, and says whether the last WORD were all bases. */
 typedef struct {
     uint32_t bases;
     size_t length;
 } rolling_word;
 
+/* Moves on by one code, and says whether the last WORD were all bases. */
 static bool roll(rolling_word *word, uint8_t code)
 {
     word->bases = (word->bases << 2 | (code & 3U)) & (uint32_t)kmer_mask(2 * (size_t)WORD);
@@ -108,6 +115,7 @@ bioopt_status matcher_create(const sequence_list *reference, contig_matcher **ma
     self->bits = kmer_bit_length(reference->text.size) + 1;
     TRY(ALLOC(self->text, 3 * reference->text.size));
     TRY(ALLOC(self->earlier, 3 * reference->text.size));
+    TRY(ALLOC(self->scanned, 3 * reference->text.size));
     TRY(ALLOC(self->heads, (size_t)1 << self->bits));
     for (size_t sequence = 0; sequence < reference->count; sequence++) {
         index_sequence(self, sequence);
@@ -121,7 +129,9 @@ void matcher_destroy(contig_matcher *matcher)
         memory_free(matcher->text);
         memory_free(matcher->heads);
         memory_free(matcher->earlier);
-        memory_free(matcher->strand);
+        memory_free(matcher->strands);
+        memory_free(matcher->aligned);
+        memory_free(matcher->scanned);
         memory_free(matcher->seeds);
         memory_free(matcher);
     }
@@ -139,13 +149,13 @@ static bool are_same(uint8_t ours, uint8_t theirs)
     return ours == theirs && ours < UNKNOWN;
 }
 
-/* The most by which matches outnumber mismatches, without gaps. */
+/* The best score without gaps, where a mismatch costs two matches. */
 static int64_t ungapped_support(heading from)
 {
     int64_t best = 0;
     for (int64_t sum = 0; sum > best - SUPPORT_DROP && best < LEAST_SUPPORT && *from.ours != EDGE &&
                           *from.theirs != EDGE;) {
-        sum += are_same(*from.ours, *from.theirs) ? 1 : -1;
+        sum += are_same(*from.ours, *from.theirs) ? 1 : -2;
         best = MAX(best, sum);
         from.ours += from.step;
         from.theirs += from.step;
@@ -155,28 +165,60 @@ static int64_t ungapped_support(heading from)
 
 static heading before(const contig_matcher *self, seed hit)
 {
-    return (heading){self->strand + hit.at - 1, self->text + hit.place - 1, -1};
+    return (heading){self->strands + hit.at - 1, self->text + hit.place - 1, -1};
 }
 
 static heading after(const contig_matcher *self, seed hit)
 {
-    return (heading){self->strand + hit.at + hit.length, self->text + hit.place + hit.length, 1};
+    return (heading){self->strands + hit.at + hit.length, self->text + hit.place + hit.length, 1};
 }
 
-/* Adds the exact match that starts here, unless it also starts earlier. */
-static bioopt_status add_seed(contig_matcher *self, seed hit, int64_t least_support)
+static seed grown_exactly(const contig_matcher *self, seed hit)
 {
-    if (are_same(self->strand[hit.at - 1], self->text[hit.place - 1])) {
-        return BIOOPT_OK;
+    while (are_same(self->strands[hit.at - 1], self->text[hit.place - 1])) {
+        hit = (seed){hit.at - 1, hit.place - 1, hit.length + 1};
     }
-    while (are_same(self->strand[hit.at + hit.length], self->text[hit.place + hit.length])) {
+    while (are_same(self->strands[hit.at + hit.length], self->text[hit.place + hit.length])) {
         hit.length++;
     }
+    return hit;
+}
+
+/* Adds the exact match through this pair of bases, unless an earlier word found it. */
+static bioopt_status add_seed(contig_matcher *self, seed hit, int64_t least_support)
+{
+    const size_t diagonals = 3 * self->reference->text.size;
+    uint32_t *scanned = &self->scanned[(hit.place + diagonals - hit.at % diagonals) % diagonals];
+    if (*scanned > self->origin + hit.at) {
+        return BIOOPT_OK;
+    }
+    hit = grown_exactly(self, hit);
+    *scanned = self->origin + hit.at + hit.length;
     if (hit.length >= WORD &&
         hit.length + ungapped_support(before(self, hit)) + ungapped_support(after(self, hit)) >=
             least_support) {
         TRY(GROW(self->seeds, self->seed_capacity, self->seed_count + 1));
         self->seeds[self->seed_count++] = hit;
+        self->seeded = MAX(self->seeded, hit.at + hit.length);
+    }
+    return BIOOPT_OK;
+}
+
+/* A common word says little and costs much, so it is tried only where there is no seed yet. */
+static bioopt_status try_word(contig_matcher *self, uint32_t word, uint32_t at,
+                              int64_t least_support)
+{
+    uint32_t places[MOST_HITS];
+    size_t count = 0;
+    uint32_t place = self->heads[kmer_hash(word, self->bits)];
+    for (; place != 0 && count < MOST_HITS; place = self->earlier[place]) {
+        places[count++] = place;
+    }
+    if (place != 0 && at < self->seeded) {
+        return BIOOPT_OK;
+    }
+    for (size_t i = 0; i < count; i++) {
+        TRY(add_seed(self, (seed){at, places[i], 0}, least_support));
     }
     return BIOOPT_OK;
 }
@@ -192,19 +234,18 @@ static int longest_first(const void *first, const void *second)
                           : (a->place > b->place) - (a->place < b->place);
 }
 
-static bioopt_status find_seeds(contig_matcher *self, size_t length)
+static bioopt_status find_seeds(contig_matcher *self)
 {
-    self->seed_count = 0;
+    const uint32_t last = 2 * (uint32_t)self->length + 1;
+    self->seed_count = self->seeded = 0;
     rolling_word word = {0};
-    for (uint32_t end = 1; end <= length; end++) {
-        uint32_t place =
-            roll(&word, self->strand[end]) ? self->heads[kmer_hash(word.bases, self->bits)] : 0;
-        for (size_t hits = 0; place != 0 && hits < MOST_HITS;
-             hits++, place = self->earlier[place]) {
-            TRY(add_seed(self, (seed){end + 1 - WORD, place, 0},
-                         (int64_t)MIN(length, LEAST_SUPPORT)));
+    for (uint32_t end = 1; end <= last; end++) {
+        if (roll(&word, self->strands[end])) {
+            TRY(try_word(self, word.bases, end + 1 - WORD,
+                         (int64_t)MIN(self->length, LEAST_SUPPORT)));
         }
     }
+    self->origin += last;
     if (self->seed_count > 1) {
         qsort(self->seeds, self->seed_count, sizeof *self->seeds, longest_first);
     }
@@ -295,59 +336,53 @@ static extension extend(heading from)
     return best;
 }
 
-/* The seed as an alignment, in the coordinates of the contig's strand. */
-static contig_match match_of(const contig_matcher *self, seed hit)
+static contig_match match_of(const contig_matcher *self, seed hit, extension left, extension right)
 {
     const size_t sequence = sequence_at(self->reference, hit.place);
-    return (contig_match){.start = hit.at - 1,
-                          .end = hit.at - 1 + hit.length,
+    const int64_t circle = (int64_t)sequences_length(self->reference, sequence);
+    const int64_t place = hit.place - left.theirs - (int64_t)middle_of(self->reference, sequence);
+    const int32_t same = (int32_t)hit.length;
+    const int64_t first = hit.at - left.ours;
+    const int64_t bases = left.ours + same + right.ours;
+    const bool reverse = hit.at > self->length;
+    const int64_t start = reverse ? 2 * (int64_t)self->length + 2 - first - bases : first - 1;
+    return (contig_match){.start = start,
+                          .end = start + bases,
+                          .reverse = reverse,
                           .sequence = sequence,
-                          .place = (int64_t)(hit.place - middle_of(self->reference, sequence)),
-                          .span = hit.length,
-                          .columns = {MATCH_SCORE * (int32_t)hit.length, (int32_t)hit.length, 0}};
+                          .place = (place % circle + circle) % circle,
+                          .span = left.theirs + same + right.theirs,
+                          .columns = {left.columns.score + MATCH_SCORE * same + right.columns.score,
+                                      left.columns.same + same + right.columns.same,
+                                      left.columns.differences + right.columns.differences}};
 }
 
-static void widen(contig_match *match, extension left, extension right, int64_t circle)
+static bioopt_status extend_seed(contig_matcher *self, seed hit, match_list *found)
 {
-    match->start -= left.ours;
-    match->end += right.ours;
-    match->place = (match->place - left.theirs + circle) % circle;
-    match->span += left.theirs + right.theirs;
-    match->columns.score += left.columns.score + right.columns.score;
-    match->columns.same += left.columns.same + right.columns.same;
-    match->columns.differences += left.columns.differences + right.columns.differences;
-}
-
-static bool lies_within(const contig_match *inner, const contig_match *outer, int64_t circle)
-{
-    return inner->start >= outer->start && inner->end <= outer->end &&
-           inner->sequence == outer->sequence &&
-           (inner->place - outer->place + circle) % circle < outer->span;
-}
-
-/* The list's matches from `first` on are of the same strand. */
-static bioopt_status extend_seed(const contig_matcher *self, seed hit, size_t first,
-                                 match_list *found)
-{
-    contig_match match = match_of(self, hit);
-    const int64_t circle = (int64_t)sequences_length(self->reference, match.sequence);
-    for (size_t i = first; i < found->count; i++) {
-        if (lies_within(&match, &found->items[i], circle)) {
-            return BIOOPT_OK;
-        }
+    const contig_match bare = match_of(self, hit, (extension){0}, (extension){0});
+    if (!memchr(self->aligned + bare.start, false, hit.length)) {
+        return BIOOPT_OK;
     }
-    widen(&match, extend(before(self, hit)), extend(after(self, hit)), circle);
+    const contig_match match =
+        match_of(self, hit, extend(before(self, hit)), extend(after(self, hit)));
+    memset(self->aligned + match.start, true, (size_t)(match.end - match.start));
     TRY(GROW(found->items, found->capacity, found->count + 1));
     found->items[found->count++] = match;
     return BIOOPT_OK;
 }
 
-static bioopt_status match_strand(contig_matcher *self, size_t length, match_list *found)
+static bioopt_status take_contig(contig_matcher *self, const char *contig, size_t length)
 {
-    const size_t first = found->count;
-    TRY(find_seeds(self, length));
-    for (size_t i = 0; i < self->seed_count; i++) {
-        TRY(extend_seed(self, self->seeds[i], first, found));
+    const size_t last = 2 * length + 2;
+    self->length = length;
+    TRY(GROW(self->aligned, self->aligned_capacity, length));
+    memset(self->aligned, false, length);
+    TRY(GROW(self->strands, self->strand_capacity, last + 1));
+    self->strands[0] = self->strands[length + 1] = self->strands[last] = EDGE;
+    for (size_t i = 1; i <= length; i++) {
+        const uint8_t code = code_of(contig[i - 1], FOREIGN);
+        self->strands[i] = code;
+        self->strands[last - i] = code == FOREIGN ? code : 3 - code;
     }
     return BIOOPT_OK;
 }
@@ -355,26 +390,11 @@ static bioopt_status match_strand(contig_matcher *self, size_t length, match_lis
 bioopt_status matcher_find(contig_matcher *matcher, const char *contig, size_t length,
                            match_list *found)
 {
-    TRY(GROW(matcher->strand, matcher->strand_capacity, length + 2));
-    matcher->strand[0] = matcher->strand[length + 1] = EDGE;
-    for (size_t i = 0; i < length; i++) {
-        matcher->strand[1 + i] = code_of(contig[i], FOREIGN);
-    }
+    TRY(take_contig(matcher, contig, length));
+    TRY(find_seeds(matcher));
     found->count = 0;
-    TRY(match_strand(matcher, length, found));
-
-    for (size_t i = 0; i < length; i++) {
-        const uint8_t code = code_of(contig[i], FOREIGN);
-        matcher->strand[length - i] = code == FOREIGN ? code : 3 - code;
-    }
-    const size_t forward = found->count;
-    TRY(match_strand(matcher, length, found));
-    for (size_t i = forward; i < found->count; i++) {
-        contig_match *match = &found->items[i];
-        const int64_t start = (int64_t)length - match->end;
-        match->end = (int64_t)length - match->start;
-        match->start = start;
-        match->reverse = true;
+    for (size_t i = 0; i < matcher->seed_count; i++) {
+        TRY(extend_seed(matcher, matcher->seeds[i], found));
     }
     return BIOOPT_OK;
 }

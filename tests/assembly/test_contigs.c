@@ -167,6 +167,21 @@ static void a_repeat_goes_to_the_copy_that_fits(void **state)
     assert_int_equal(compared(collapsed, with_repeat()).misjoins, 1);
 }
 
+static bioopt_contigs *after_a_microsatellite(void)
+{
+    char units[601] = "";
+    for (size_t i = 0; i < 600; i++) {
+        units[i] = "CAG"[i % 3];
+    }
+    return PIECES(LINE, TEXT(units), CUT(0, 1000));
+}
+
+static void a_contig_may_start_with_common_words(void **state)
+{
+    (void)state;
+    assert_true(compared(after_a_microsatellite(), after_a_microsatellite()).dm);
+}
+
 static const char graph[] = "H\tVN:Z:1.0\n"
                             "S\tring\tACGTT\tLN:i:5\tDP:f:12.5\n"
                             "S\tb\tGATTACAGG\tLN:i:9\n"
@@ -270,6 +285,7 @@ int main(void)
         cmocka_unit_test(identity_counts_mismatches_and_gaps_but_not_unknown_bases),
         cmocka_unit_test(misjoins_are_counted),
         cmocka_unit_test(a_repeat_goes_to_the_copy_that_fits),
+        cmocka_unit_test(a_contig_may_start_with_common_words),
         cmocka_unit_test(files_are_read_back),
         cmocka_unit_test(facts_are_given),
         cmocka_unit_test(bad_files_are_refused),

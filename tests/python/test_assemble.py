@@ -49,7 +49,7 @@ def test_mistakes_are_named():
 def test_learners_play_the_graph():
     env = pickle.loads(pickle.dumps(bioopt.Contigs(GRAPH).env()))
     assert (env.overlap(0, 3), env.overlap(2, 1), env.overlap(0, 4)) == (3, 3, 0)
-    assert bioopt.learn(env, "qlearning", episodes=200).best.objective == 3
+    assert bioopt.learn(env, learner="qlearning", episodes=200).best.objective == 3
 
 
 @pytest.mark.skipif(not shutil.which("minimap2"), reason="needs minimap2")

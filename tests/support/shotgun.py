@@ -170,7 +170,7 @@ def fragments(chance: Generator, plan: Scenario, length: int, share: float) -> P
     knots = np.arange(0, length + 1000, plan.amplicon or 1000)
     levels = np.interp(starts, knots, chance.permutation(np.linspace(0, 1, len(knots))))
     kept = chance.random(len(starts)) < (plan.least_depth / plan.depth) ** levels
-    return np.column_stack([starts, sizes])[kept]
+    return np.column_stack([starts[kept], sizes[kept]])
 
 
 def read_ends(chance: Generator, plan: Scenario, genome: Bases, spans: Places) -> Bases:
@@ -292,7 +292,7 @@ class Strand:
 
     def follow(self, contig: str, start: int, shift: int) -> Track:
         steps = sorted(range(-DRIFT, DRIFT + 1), key=abs)
-        reach, matched = start, []
+        reach, matched = start, list[int]()
         for at in range(start, len(contig) - WORD + 1):
             word = contig[at : at + WORD]
             step = next((s for s in steps if self.holds(word, at + shift + s)), None)
