@@ -1,7 +1,7 @@
 /* Two indexes, so that pairs which do not overlap cost nothing.
  *
  * With the strands sorted, those that start with a given suffix are one range, which binary search
- * finds. That gives every exact overlap.
+ * finds; a hash table of their first bases spares most of that. This gives every exact overlap.
  *
  * For mismatches, each strand is cut into blocks, so that an overlap long enough for e of them
  * spans e + 1 blocks. One of those must then match exactly. A hash table of the blocks' first
@@ -36,12 +36,21 @@ typedef struct {
     uint16_t check; /* more bits of its hash */
 } seed;
 
+/* The sorted entries that have one key. */
+typedef struct {
+    uint64_t key; /* 0 if the slot is free */
+    uint32_t first;
+    uint32_t end;
+} key_slot;
+
 struct overlap_finder {
     const sequence_list *strands;
     double mismatches;
     const uint16_t *table;
     entry *sorted;
-    uint64_t *keys; /* the same again, packed for the cache */
+    uint64_t *keys;  /* the same again, packed for the cache */
+    key_slot *slots; /* open addressing */
+    size_t slot_mask;
 
     size_t shortest_inexact; /* the first two blocks share this many bases */
     size_t seed_sizes[2];    /* of those two, and of the others */
@@ -144,6 +153,24 @@ static int compare_entries(const void *first, const void *second)
     return order != 0 ? order : (a->strand > b->strand) - (a->strand < b->strand);
 }
 
+static size_t mask_covering(size_t count)
+{
+    size_t mask = 1;
+    while (mask < count) {
+        mask = 2 * mask + 1;
+    }
+    return mask;
+}
+
+static key_slot *slot_of_key(const overlap_finder *self, uint64_t key)
+{
+    size_t at = mix_bits(key) & self->slot_mask;
+    while (self->slots[at].key != key && self->slots[at].key != 0) {
+        at = (at + 1) & self->slot_mask;
+    }
+    return &self->slots[at];
+}
+
 static bioopt_status sort_strands(overlap_finder *self)
 {
     const size_t count = self->strands->count;
@@ -155,8 +182,12 @@ static bioopt_status sort_strands(overlap_finder *self)
             (entry){key_of(bases, sequences_length(self->strands, strand)), bases, strand};
     }
     qsort(self->sorted, count, sizeof *self->sorted, compare_entries);
-    for (size_t i = 0; i < count; i++) {
+    self->slot_mask = mask_covering(2 * count);
+    TRY(ALLOC(self->slots, self->slot_mask + 1));
+    for (uint32_t i = 0; i < count; i++) {
         self->keys[i] = self->sorted[i].key;
+        key_slot *slot = slot_of_key(self, self->keys[i]);
+        *slot = (key_slot){self->keys[i], slot->key != 0 ? slot->first : i, i + 1};
     }
     return BIOOPT_OK;
 }
@@ -200,9 +231,7 @@ static bioopt_status index_seeds(overlap_finder *self)
     self->seed_sizes[0] = MIN(self->shortest_inexact / 2, KEY_LETTERS);
     self->seed_sizes[1] = MIN((size_t)(1 / self->mismatches), KEY_LETTERS);
     const size_t most = allowed_in(self, sequences_bases(self->strands)) + self->strands->count;
-    while (self->bucket_mask < most) {
-        self->bucket_mask = 2 * self->bucket_mask + 1;
-    }
+    self->bucket_mask = mask_covering(most);
     TRY(ALLOC(self->buckets, self->bucket_mask + 2));
     file_seeds(self);
     for (size_t bucket = 0; bucket <= self->bucket_mask; bucket++) {
@@ -242,6 +271,7 @@ void overlap_finder_free(overlap_finder *finder)
     if (finder) {
         memory_free(finder->sorted);
         memory_free(finder->keys);
+        memory_free(finder->slots);
         memory_free(finder->seeds);
         memory_free(finder->buckets);
         memory_free(finder->found);
@@ -304,17 +334,16 @@ static size_t first_reaching(const entry *sorted, range within, const char *pref
 static range starting_with(const overlap_finder *self, const char *prefix, size_t length,
                            uint64_t key)
 {
-    const size_t count = self->strands->count;
-    const uint64_t last = key | key_tail(length);
-    range found = {keys_below(self->keys, count, key), count};
-    if (found.first == count || self->keys[found.first] > last) {
-        return (range){0, 0};
+    if (length < KEY_LETTERS) {
+        const size_t count = self->strands->count;
+        const uint64_t last = key | key_tail(length);
+        return (range){keys_below(self->keys, count, key),
+                       last < UINT64_MAX ? keys_below(self->keys, count, last + 1) : count};
     }
-    found.end = last < UINT64_MAX ? keys_below(self->keys, count, last + 1) : count;
-    if (length > KEY_LETTERS) {
-        found.first = first_reaching(self->sorted, found, prefix, length, 0);
-        found.end = first_reaching(self->sorted, found, prefix, length, 1);
-    }
+    const key_slot *slot = slot_of_key(self, key);
+    range found = {slot->first, slot->end};
+    found.first = first_reaching(self->sorted, found, prefix, length, 0);
+    found.end = first_reaching(self->sorted, found, prefix, length, 1);
     return found;
 }
 

@@ -104,6 +104,7 @@ static void a_fault_is_named_with_its_place(void **state)
     static const char *const cases[][2] = {
         {"0,1,2\n3,0,x\n5,6,0\n", "m:2: column 3: 'x' is not a number"},
         {"0,1,2\n,0,4\n5,6,0\n", "m:2: column 1: the value is missing"},
+        {"0,1,\n3,0,4\n5,6,0\n", "m:1: expected 3 cells"},
         {"0,1,2\n3,0\n5,6,0\n", "m:2: expected 3 cells"},
         {"0,1\n0,5\n3,0\n", "m:3: there are more rows than the 2 columns"},
         {"1,0,5\n2,3,0\n", "2 rows and 3 columns"},

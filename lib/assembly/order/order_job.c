@@ -14,8 +14,8 @@ static const option_spec order_specs[] = {
          "Let the first item follow the last: a tour, or a circular genome. TSPLIB implies it."},
     {"minimise", OPTION_FLAG, AT(minimise), "false",
      .help = "Seek the least sum of a matrix, not the greatest. TSPLIB implies it."},
-    {"effort", OPTION_INT, AT(effort), "2e9", "1..",
-     .help = "Stop after this much work; a step takes a few nanoseconds."},
+    {"effort", OPTION_INT, AT(effort), "1e9", "1..",
+     .help = "Stop after this much work; a hundred million takes about a second."},
     {"rounds", OPTION_INT, AT(rounds), NULL, "1..", .help = "Stop after this many rounds."},
 };
 static const option_group order_options = {order_specs, LENGTH(order_specs)};
