@@ -4,7 +4,8 @@
  * finds; a hash table of their first bases spares most of that. This gives every exact overlap.
  *
  * For mismatches, each strand is cut into blocks, so that an overlap long enough for e of them
- * spans e + 1 blocks. One of those must then match exactly. A hash table of the blocks' first
+ * spans e + 1 blocks. Some block must then match exactly, with at most one mismatch in the next, if
+ * there is a next. A hash table of the blocks' first
  * bases, the seeds, proposes overlaps, and each is checked. */
 #include "assembly/overlaps.h"
 
@@ -31,9 +32,9 @@ typedef struct {
 } range;
 
 typedef struct {
+    uint64_t key; /* of the seed and what follows it */
     uint32_t strand;
-    uint16_t offset;
-    uint16_t check; /* more bits of its hash */
+    uint32_t offset;
 } seed;
 
 /* The sorted entries that have one key. */
@@ -192,13 +193,19 @@ static bioopt_status sort_strands(overlap_finder *self)
     return BIOOPT_OK;
 }
 
+static uint32_t *bucket_of(const overlap_finder *self, uint64_t key, size_t size)
+{
+    return &self->buckets[mix_bits(key & ~key_tail(size)) & self->bucket_mask];
+}
+
 /* Counts a seed in its bucket or, once there is room, files it from the bucket's end back. */
 static void file_seed(overlap_finder *self, size_t strand, size_t offset, size_t size)
 {
-    const uint64_t hash = mix_bits(key_of(sequences_at(self->strands, strand) + offset, size));
-    uint32_t *bucket = &self->buckets[hash & self->bucket_mask];
+    const uint64_t key = key_of(sequences_at(self->strands, strand) + offset,
+                                sequences_length(self->strands, strand) - offset);
+    uint32_t *bucket = bucket_of(self, key, size);
     if (self->seeds) {
-        self->seeds[--*bucket] = (seed){(uint32_t)strand, (uint16_t)offset, (uint16_t)(hash >> 48)};
+        self->seeds[--*bucket] = (seed){key, (uint32_t)strand, (uint32_t)offset};
     } else {
         ++*bucket;
     }
@@ -368,15 +375,26 @@ static void find_exact(overlap_finder *self, const char *bases, size_t length)
     }
 }
 
-/* Tries the seeds that match the query `rest` bases before its end. */
-static void try_seeds(overlap_finder *self, uint64_t key, size_t rest, size_t longest)
+/* Whether two keys differ in at most one of the letters that `mask` covers. */
+static inline bool keys_nearly_match(uint64_t a, uint64_t b, uint64_t mask)
 {
-    const uint64_t hash = mix_bits(key);
-    const uint32_t *bucket = &self->buckets[hash & self->bucket_mask];
-    for (const seed *hit = self->seeds + bucket[0]; hit < self->seeds + bucket[1]; hit++) {
+    const uint64_t bits = (a ^ b) & mask;
+    const uint64_t letters = (bits | bits >> 1 | bits >> 2 | bits >> 3) & 0x1111111111111111;
+    return (letters & (letters - 1)) == 0;
+}
+
+/* Tries the seeds that match the query `rest` bases before its end. */
+static void try_seeds(overlap_finder *self, uint64_t key, size_t seed_size, size_t rest,
+                      size_t longest)
+{
+    const bool has_next_block = rest >= 2 * self->shortest_inexact;
+    const uint64_t mask = ~key_tail(seed_size + (has_next_block ? self->seed_sizes[0] : 0));
+    const uint32_t *bucket = bucket_of(self, key, seed_size);
+    const seed *end = self->seeds + bucket[1];
+    for (const seed *hit = self->seeds + bucket[0]; hit < end; hit++) {
         const size_t size = rest + hit->offset;
-        if (hit->check == hash >> 48 && size <= longest && size >= self->shortest_inexact &&
-            is_wanted(self, hit->strand, size) &&
+        if (keys_nearly_match(key, hit->key, mask) && size <= longest &&
+            size >= self->shortest_inexact && is_wanted(self, hit->strand, size) &&
             size <= sequences_length(self->strands, hit->strand) &&
             overlaps_by(self, self->query.strand, hit->strand, size)) {
             note_overlap(self, hit->strand, size);
@@ -389,9 +407,9 @@ static void find_inexact(overlap_finder *self, const char *bases, size_t length)
     const size_t *sizes = self->seed_sizes;
     uint64_t key = key_of(bases, length);
     for (size_t at = 0; at + sizes[0] <= length && self->query.above < length; at++) {
-        try_seeds(self, key & ~key_tail(sizes[0]), length - at, length);
+        try_seeds(self, key, sizes[0], length - at, length);
         if (sizes[1] > sizes[0]) {
-            try_seeds(self, key & ~key_tail(sizes[1]), length - at, length);
+            try_seeds(self, key, sizes[1], length - at, length);
         }
         key = roll_key(key, bases, length, at + KEY_LETTERS);
     }

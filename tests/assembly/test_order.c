@@ -106,7 +106,7 @@ static size_t checked_overlap(const bioopt_ordering *found)
 static void the_index_finds_what_all_pairs_do(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 84; seed++) {
+    for (uint64_t seed = 0; seed < 420; seed++) {
         rng random = rng_stream(seed, 0);
         char settings[SETTINGS_SIZE];
         cut = (sample){.count = 12, .percent = seed % 21, .both = seed % 2};

@@ -154,8 +154,8 @@ static bioopt_status read_table(score_table *table, score_matrix *matrix)
         return FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: there are no numbers in the row", table->name,
                     first->line);
     }
-    const size_t width =
-        usual_width((first_rows){preview.rows + table->corner.row, preview.count - table->corner.row});
+    const size_t width = usual_width(
+        (first_rows){preview.rows + table->corner.row, preview.count - table->corner.row});
     TRY(scores_allocate(matrix, width - MIN(table->corner.column, width), table->name));
     delimited_start_at(table->reader, table->corner.row);
     size_t rows = 0;
