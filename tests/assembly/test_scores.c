@@ -32,8 +32,7 @@ static void a_table_is_read_as_users_save_it(void **state)
     (void)state;
     static const char *const tables[] = {
         "0,1,2.5\n3,0,4\n-9,6,0\n",
-        "\xef\xbb\xbf"
-        "7;1;2,5;\r\n3;7;4;\r\n\r\n-9;6;7;",
+        "\357\273\2777;1;2,5;\r\n3;7;4;\r\n\r\n-9;6;7;",
         "# scores\n0  1 2.5e0\n3  0 4\n-9 6 0\n",
         ",1,2.5\n3,,4\n-9,6,\n",
         "inf\t1\t2.5\n3\tinf\t4\n-9\t6\tinf\n",
