@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ITEMS = 12, MOST_NODES = 2 * MOST_ITEMS };
+enum { MOST_ITEMS = 12, MOST_NODES = 2 * MOST_ITEMS, PLANE_POINTS = 40, CHAIN = 1100 };
 enum { FEW_VALUES, WHOLE, REAL, TENTHS, CLUSTERED, FORBIDDING, SPARSE, STYLES };
 
 typedef struct {
@@ -236,11 +236,155 @@ static void ties_are_those_that_enumeration_finds(void **state)
     }
 }
 
+/* Points in a plane, with a random toll on each link if `tolls`, numbered in a shuffled order. */
+static void fill_plane(double *matrix, size_t count, bool tolls, uint64_t seed, uint64_t shuffle)
+{
+    rng random = rng_stream(seed, 0);
+    rng shuffler = rng_stream(seed, 1 + shuffle);
+    uint32_t names[PLANE_POINTS];
+    double x[PLANE_POINTS];
+    double y[PLANE_POINTS];
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = i;
+        x[i] = 1000 * rng_uniform(&random);
+        y[i] = 1000 * rng_uniform(&random);
+    }
+    rng_shuffle(&shuffler, names, count);
+    for (size_t a = 0; a < count; a++) {
+        for (size_t b = 0; b < count; b++) {
+            matrix[names[a] * count + names[b]] = round(hypot(x[a] - x[b], y[a] - y[b])) +
+                                                  (tolls ? (double)rng_below(&random, 200) : 0);
+        }
+    }
+}
+
+/* These are too large to enumerate, and large enough that branching often finds the optimum. */
+static void proofs_agree_however_the_items_are_numbered(void **state)
+{
+    (void)state;
+    static double matrix[PLANE_POINTS * PLANE_POINTS];
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        const tour_problem problem = {
+            .count = PLANE_POINTS, .closed = seed % 2, .minimise = true, .matrix = matrix};
+        double first = 0;
+        for (uint64_t shuffle = 0; shuffle < 3; shuffle++) {
+            tour_solver *solver = NULL;
+            fill_plane(matrix, problem.count, seed % 4 > 1, seed, shuffle);
+            assert_ok(solve(&problem, shuffle, &solver));
+            const tour_answer answer = tour_solver_answer(solver);
+            first = shuffle == 0 ? answer.score : first;
+            assert_true(answer.proven && answer.score == first);
+            tour_solver_free(solver);
+        }
+    }
+}
+
+/* A sample's items, and so many more that rows stay sparse. Those form a chain of links that no
+ * order would break, and score the sample's worst with all else. */
+typedef struct {
+    tour_problem problem;
+    size_t starts[MOST_NODES + 2 * CHAIN + 1];
+    tour_link links[MOST_NODES * MOST_NODES + 2 * CHAIN];
+} padded_sample;
+
+static void pad_sample(padded_sample *padded, const sample *made)
+{
+    const uint32_t flip = made->problem.oriented;
+    const size_t nodes = made->nodes + ((size_t)CHAIN << flip);
+    size_t count = made->starts[made->nodes];
+    padded->problem = made->problem;
+    padded->problem.count += CHAIN;
+    padded->problem.starts = memcpy(padded->starts, made->starts, sizeof made->starts);
+    padded->problem.links = memcpy(padded->links, made->links, sizeof made->links);
+    for (size_t node = made->nodes; node < nodes; node++) {
+        const size_t next = node & flip ? node - 2 : node + 1 + flip;
+        if (next >= made->nodes && next < nodes) {
+            padded->links[count++] = (tour_link){(uint32_t)next, made->problem.minimise ? -9 : 9};
+        }
+        padded->starts[node + 1] = count;
+    }
+}
+
+static void long_sparse_rows_give_the_same_optimum(void **state)
+{
+    (void)state;
+    static padded_sample padded;
+    for (uint64_t seed = 0; seed < 1000; seed++) {
+        sample made;
+        make_sample(&made, seed, 10);
+        if (made.problem.matrix) {
+            continue;
+        }
+        pad_sample(&padded, &made);
+        made.problem.closed = false;
+        const double joins = padded.problem.closed ? 2 : 1;
+        tour_solver *solver = NULL;
+        assert_ok(solve(&padded.problem, seed, &solver));
+        const tour_answer answer = tour_solver_answer(solver);
+        assert_permutation(&padded.problem, answer.order);
+        assert_true(answer.proven);
+        assert_near(sign_of(&made.problem) * answer.score,
+                    best_merit(&made) + 9 * (CHAIN - 1) - 2 * joins, 0);
+        tour_solver_free(solver);
+    }
+}
+
+static bioopt_status stop_at_once(void *context, const uint32_t *order, bool *enough)
+{
+    (void)order;
+    ++*(size_t *)context;
+    *enough = true;
+    return BIOOPT_OK;
+}
+
+static void the_search_for_ties_can_be_cut_short(void **state)
+{
+    (void)state;
+    static const double zeros[20 * 20];
+    tour_solver *solver = NULL;
+    size_t shown = 0;
+    bool all = true;
+    assert_ok(solve(&(tour_problem){.count = 20, .matrix = zeros}, 0, &solver));
+    assert_ok(tour_solver_ties(solver, UINT64_MAX, stop_at_once, &shown, &all));
+    assert_true(shown == 1 && !all);
+    assert_ok(tour_solver_ties(solver, 0, stop_at_once, &shown, &all));
+    assert_true(shown == 1 && !all);
+    tour_solver_free(solver);
+}
+
+static bioopt_status solve_and_find_ties(void *problem)
+{
+    tour_solver *solver = NULL;
+    size_t shown = 0;
+    bool all = false;
+    bioopt_status status = solve(problem, 0, &solver);
+    if (status == BIOOPT_OK) {
+        status = tour_solver_ties(solver, 10000, stop_at_once, &shown, &all);
+    }
+    tour_solver_free(solver);
+    return status;
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    static double matrix[PLANE_POINTS * PLANE_POINTS];
+    static const size_t no_links[CHAIN + 1];
+    fill_plane(matrix, 25, true, 0, 0);
+    fail_each_allocation(solve_and_find_ties,
+                         &(tour_problem){.count = 25, .minimise = true, .matrix = matrix});
+    fail_each_allocation(solve_and_find_ties, &(tour_problem){.count = CHAIN, .starts = no_links});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_round_brackets_the_optimum_and_the_last_proves_it),
         cmocka_unit_test(ties_are_those_that_enumeration_finds),
+        cmocka_unit_test(proofs_agree_however_the_items_are_numbered),
+        cmocka_unit_test(long_sparse_rows_give_the_same_optimum),
+        cmocka_unit_test(the_search_for_ties_can_be_cut_short),
+        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,3 +42,27 @@ bioopt_status tour_branch(tour_branching *self, const tour_relaxation *kind, voi
     self->exhausted = self->depth == 0;
     return BIOOPT_OK;
 }
+
+static void begin_sweep(tour_branching *self, const tour_search *search, int64_t lowest)
+{
+    const int64_t unit = search->graph.unit;
+    const int64_t gap = search->bound - search->best_gain;
+    self->stride = self->stride > 0 ? self->stride + self->stride / 2 : MAX(gap / 8, unit);
+    const int64_t drop = 3 * self->stride < 2 * gap ? self->stride : gap;
+    const int64_t floor = search->best_gain + (gap - drop) / unit * unit + unit;
+    self->floor = MAX(floor, lowest);
+}
+
+bioopt_status tour_sweep(tour_branching *self, const tour_relaxation *kind, void *relaxation,
+                         tour_search *search, int64_t lowest)
+{
+    if (self->depth == 0) {
+        kind->undo(relaxation, 0);
+        begin_sweep(self, search, lowest);
+    }
+    TRY(tour_branch(self, kind, relaxation));
+    if (self->exhausted) {
+        search->bound = MIN(search->bound, tour_sought(self, search) - 1);
+    }
+    return BIOOPT_OK;
+}

@@ -29,6 +29,9 @@ struct tour_branching {
     size_t depth;
     size_t fork_capacity;
     bool exhausted;
+    /* Of a search in sweeps. */
+    int64_t floor;  /* the gain below which this sweep looks for nothing */
+    int64_t stride; /* how far that is below the bound at its start */
 };
 
 void tour_branching_free(tour_branching *self);
@@ -36,5 +39,17 @@ void tour_branching_free(tour_branching *self);
 /* Examines the next branch, or the root at first. */
 CHECKED bioopt_status tour_branch(tour_branching *self, const tour_relaxation *kind,
                                   void *relaxation);
+
+/* The same, in sweeps that each start from the root with a lower floor, but not below `lowest`.
+ * A high floor cuts off nearly everything, even while the best circuit is poor, and each sweep that
+ * ends brings the search's bound below it. */
+CHECKED bioopt_status tour_sweep(tour_branching *self, const tour_relaxation *kind,
+                                 void *relaxation, tour_search *search, int64_t lowest);
+
+/* The gain that a branch of a sweep must allow. */
+static inline int64_t tour_sought(const tour_branching *self, const tour_search *search)
+{
+    return self->floor > tour_needed(search) ? self->floor : tour_needed(search);
+}
 
 CHECKED bioopt_status tour_branch_on(tour_branching *self, tour_pair link);

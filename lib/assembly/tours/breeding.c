@@ -19,8 +19,8 @@ enum {
     FIRST_SIZE = 12,
     MOST_SIZE = 384,
     MOST_VERTICES = 1 << 24, /* in all members together */
-    CHILDREN = 20,
-    STALLED_GENERATIONS = 3,
+    CHILDREN = 8,
+    STALLED_GENERATIONS = 2,
     MOST_DETOURS = 300, /* from the greedy choice, in a new member */
 };
 
@@ -135,7 +135,7 @@ static bioopt_status add_member(tour_breeder *self)
         self->far_ends[vertex] = vertex ^ graph->twin;
     }
     rng_shuffle(&self->random, self->shuffled, graph->vertices);
-    const double detour = self->born == 0 ? 0 : MIN(0.3, (double)MOST_DETOURS / graph->cities);
+    const double detour = self->born == 0 ? 0 : MIN(0.15, (double)MOST_DETOURS / graph->cities);
     for (uint32_t i = 0; i < graph->vertices; i++) {
         link_greedily(self, sides, self->shuffled[i], detour);
     }

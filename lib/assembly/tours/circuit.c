@@ -27,12 +27,12 @@ static void insert_neighbour(tour_neighbours *near, int64_t *costs, int64_t cost
     near->gain[at] = gain;
 }
 
-void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context)
+void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context, tour_neighbours *lists)
 {
     const tour_graph *graph = &search->graph;
     for (uint32_t a = 0; a < graph->vertices; a++) {
         const tour_row row = tour_row_of(graph, a);
-        tour_neighbours *near = &search->near[a];
+        tour_neighbours *near = &lists[a];
         int64_t costs[TOUR_NEIGHBOURS] = {0};
         near->count = 0;
         /* Each row starts elsewhere, so that equal costs do not all favour the same vertices. */

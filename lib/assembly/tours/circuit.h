@@ -41,9 +41,10 @@ static inline int64_t tour_needed(const tour_search *search)
 /* Keeps a circuit if it is the best so far. */
 void tour_offer(tour_search *search, const tour_sides *circuit, int64_t gain);
 
-/* Chooses the neighbours of each vertex, from its links that cost least. */
+/* Chooses the neighbours of each vertex, from its links that cost least or, with no `cost`, gain
+ * most. */
 typedef int64_t (*tour_cost)(void *context, uint32_t a, uint32_t b, int64_t gain);
-void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context);
+void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context, tour_neighbours *lists);
 
 /* Leaves only the links between twins. */
 void tour_clear(const tour_graph *graph, tour_sides *sides);
@@ -67,6 +68,13 @@ static inline void tour_join(tour_sides *sides, uint32_t a, uint32_t b)
 {
     tour_relink(sides, a, TOUR_NONE, b);
     tour_relink(sides, b, TOUR_NONE, a);
+}
+
+static inline void tour_try_join(tour_sides *sides, uint32_t a, uint32_t b)
+{
+    if (tour_has_room(sides, a) && tour_has_room(sides, b) && !tour_linked(sides, a, b)) {
+        tour_join(sides, a, b);
+    }
 }
 
 static inline void tour_part(tour_sides *sides, uint32_t a, uint32_t b)

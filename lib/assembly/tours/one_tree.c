@@ -11,7 +11,7 @@
 #define MOST_PRICE 0x1p45 /* so that no sum overflows */
 #define NO_TREE INT64_MIN
 
-static const double momentum = 0.7;
+static const double momentum = 0.9;
 
 bioopt_status tour_one_tree_init(tour_one_tree *self, tour_search *search)
 {
@@ -50,6 +50,7 @@ bioopt_status tour_one_tree_begin(tour_one_tree *self, double pace)
     TRY(GROW(self->bridges, self->bridge_capacity, self->edge_count));
     self->usable_count = 0;
     for (uint32_t i = 0; i < self->edge_count; i++) {
+        self->edges[i].uses = 0;
         self->usable[self->usable_count] = i;
         self->usable_count += self->edges[i].state != TOUR_DROPPED;
     }
@@ -152,7 +153,8 @@ static void span(tour_one_tree *self)
         self->surplus[vertex] = graph->twin ? -1 : -2;
     }
     for (uint32_t i = 0; i < size; i++) {
-        const tour_edge *edge = &self->edges[self->tree[i].edge];
+        tour_edge *edge = &self->edges[self->tree[i].edge];
+        edge->uses++;
         self->surplus[edge->ends.a]++;
         self->surplus[edge->ends.b]++;
         self->bound += edge->gain;
@@ -163,17 +165,17 @@ static void span(tour_one_tree *self)
     self->search->work += 2 * (uint64_t)graph->vertices;
 }
 
-static void offer_tree(tour_one_tree *self)
+tour_sides *tour_one_tree_cover(tour_one_tree *self)
 {
     tour_clear(&self->search->graph, self->circuit);
     for (uint32_t i = 0; i < self->search->graph.cities; i++) {
         const tour_pair ends = self->edges[self->tree[i].edge].ends;
-        tour_join(self->circuit, ends.a, ends.b);
+        tour_try_join(self->circuit, ends.a, ends.b);
     }
-    tour_offer(self->search, self->circuit, self->bound);
+    return self->circuit;
 }
 
-static void move_prices(tour_one_tree *self)
+static void move_prices(tour_one_tree *self, int64_t aim)
 {
     const uint32_t count = self->search->graph.vertices;
     double square = 0;
@@ -184,10 +186,10 @@ static void move_prices(tour_one_tree *self)
         is_circuit &= self->surplus[vertex] == 0;
     }
     if (is_circuit) {
-        offer_tree(self);
+        tour_offer(self->search, tour_one_tree_cover(self), self->bound);
         return;
     }
-    const double gap = (double)(self->best_bound - self->search->best_gain);
+    const double gap = (double)(self->best_bound - MAX(aim, self->search->best_gain));
     const double length = self->pace * gap / MAX(square, 1);
     for (uint32_t vertex = 0; vertex < count; vertex++) {
         const double price = (double)self->prices[vertex] + length * self->direction[vertex];
@@ -195,7 +197,7 @@ static void move_prices(tour_one_tree *self)
     }
 }
 
-bool tour_one_tree_step(tour_one_tree *self, uint32_t patience)
+void tour_one_tree_step(tour_one_tree *self, int64_t aim, uint32_t patience)
 {
     span(self);
     if (self->bound < self->best_bound) {
@@ -203,14 +205,14 @@ bool tour_one_tree_step(tour_one_tree *self, uint32_t patience)
         memcpy(self->best_prices, self->prices,
                self->search->graph.vertices * sizeof *self->prices);
         self->idle = 0;
+        self->pace = MIN(self->pace * 1.1, 2);
     } else if (++self->idle >= patience) {
         self->pace /= 2;
         self->idle = 0;
     }
     if (self->best_bound >= tour_needed(self->search)) {
-        move_prices(self);
+        move_prices(self, aim);
     }
-    return self->best_bound >= tour_needed(self->search);
 }
 
 static int by_falling_weight(const void *left, const void *right)

@@ -11,6 +11,7 @@ typedef struct {
     int64_t gain;
     tour_pair ends;
     tour_edge_state state;
+    uint32_t uses; /* by the trees of the present search for prices */
 } tour_edge;
 
 /* An edge at the present prices, between cities or sets of them. */
@@ -54,9 +55,12 @@ void tour_one_tree_free(tour_one_tree *self);
 /* Begins a search for prices, from the present ones and with the present edges. */
 CHECKED bioopt_status tour_one_tree_begin(tour_one_tree *self, double pace);
 
-/* One step, whose pace is halved after `patience` steps without a lower bound. A tree that is a
- * circuit is offered. False once no circuit of these edges can be better than the best. */
-bool tour_one_tree_step(tour_one_tree *self, uint32_t patience);
+/* One step towards a bound of `aim`, or of the best circuit's gain if that is more. The pace is
+ * halved after `patience` steps without a lower bound, and grows with each that has one. A tree that is a circuit is offered. */
+void tour_one_tree_step(tour_one_tree *self, int64_t aim, uint32_t patience);
+
+/* As many of the tree's edges as fit in a circuit, taken in their order. */
+tour_sides *tour_one_tree_cover(tour_one_tree *self);
 
 /* Ends the search at its best prices, and prepares for tour_one_tree_loss(). */
 void tour_one_tree_settle(tour_one_tree *self);

@@ -68,7 +68,8 @@ static void unite(tour_patcher *self, uint32_t a, uint32_t b)
     }
 }
 
-/* Tries the exchanges that add the link a-c, which gains `added`. */
+/* Tries the exchanges that add the link a-c, which gains `added`. One whose other link gains more is
+ * left to be found from there, which saves most reads of far parts of the matrix. */
 static inline void try_link(const tour_graph *graph, const tour_sides *sides, uint32_t a,
                             uint32_t c, int64_t added, patch *best)
 {
@@ -77,9 +78,9 @@ static inline void try_link(const tour_graph *graph, const tour_sides *sides, ui
         const int64_t opened = added - tour_gain(graph, a, b);
         for (uint32_t j = graph->twin; j < 2; j++) {
             const uint32_t d = sides[c].to[j];
-            const int64_t gain = opened - tour_gain(graph, c, d) + tour_gain(graph, b, d);
-            if (gain > best->gain) {
-                *best = (patch){{a, b, c, d}, gain};
+            const int64_t rest = opened - tour_gain(graph, c, d);
+            if (rest + added > best->gain && rest + tour_gain(graph, b, d) > best->gain) {
+                *best = (patch){{a, b, c, d}, rest + tour_gain(graph, b, d)};
             }
         }
     }

@@ -36,11 +36,8 @@ tour_sides *tour_subtours_cover(tour_subtours *self)
     tour_clear(matching->graph, self->cover);
     for (uint32_t port = 0; port < matching->count; port += 2) {
         const uint32_t mate = matching->ports[port].mate;
-        const uint32_t a = port >> matching->split;
-        const uint32_t b = mate >> matching->split;
-        if (mate != TOUR_NONE && tour_has_room(self->cover, a) && tour_has_room(self->cover, b) &&
-            !tour_linked(self->cover, a, b)) {
-            tour_join(self->cover, a, b);
+        if (mate != TOUR_NONE) {
+            tour_try_join(self->cover, port >> matching->split, mate >> matching->split);
         }
     }
     return self->cover;
@@ -165,7 +162,7 @@ static bioopt_status examine(void *relaxation, tour_branching *branching)
 {
     tour_subtours *self = relaxation;
     const tour_matching *matching = &self->matching;
-    (void)branching;
+    (void)branching; /* its own */
     *matching->work += 8;
     if (tour_matching_bound(matching) < matching->needed) {
         return BIOOPT_OK;
@@ -203,9 +200,17 @@ static void undo(void *relaxation, size_t changes)
     tour_matching_undo(&((tour_subtours *)relaxation)->matching, changes);
 }
 
+static const tour_relaxation kind = {examine, decide, mark, undo};
+
+bioopt_status tour_subtours_sweep(tour_subtours *self, tour_search *search)
+{
+    /* The root needs no cutting off, and its floor is not yet chosen. */
+    self->matching.needed = self->branching.depth > 0 ? tour_sought(&self->branching, search) : 0;
+    return tour_sweep(&self->branching, &kind, self, search, 0);
+}
+
 bioopt_status tour_subtours_branch(tour_subtours *self, int64_t needed)
 {
-    static const tour_relaxation kind = {examine, decide, mark, undo};
     self->matching.needed = needed;
     return tour_branch(&self->branching, &kind, self);
 }

@@ -26,5 +26,6 @@ tour_sides *tour_subtours_cover(tour_subtours *self);
 /* Before any branching: the matching's bound, less what opening its cycles must cost. */
 int64_t tour_subtours_bound(tour_subtours *self);
 
-/* Examines one more branch, in search of covers that gain at least `needed`. */
+/* Each examines one more branch: for all covers that gain `needed`, or for a better circuit. */
 CHECKED bioopt_status tour_subtours_branch(tour_subtours *self, int64_t needed);
+CHECKED bioopt_status tour_subtours_sweep(tour_subtours *self, tour_search *search);

@@ -59,7 +59,7 @@ static void close_parts(tour_solver *self)
 static bioopt_status open_parts(tour_solver *self)
 {
     tour_search *search = &self->search;
-    tour_choose_neighbours(search, NULL, NULL);
+    tour_choose_neighbours(search, NULL, NULL, search->near);
     TRY(tour_breeder_create(search, self->seed, &self->breeder));
     TRY(tour_subtours_init(&self->subtours, &search->graph, &search->work, polish_cover, self));
     search->bound = tour_matching_bound(&self->subtours.matching);
@@ -151,33 +151,26 @@ static bioopt_status assign(tour_solver *self, uint64_t limit)
     search->bound = tour_matching_bound(matching);
     if (tour_matching_solved(matching) && !is_proven(self)) {
         search->bound = tour_subtours_bound(&self->subtours);
-        tour_choose_neighbours(search, slack_of, matching);
+        tour_choose_neighbours(search, slack_of, matching, search->near);
         tour_polish(self->breeder, tour_subtours_cover(&self->subtours));
         if (!is_proven(self) && !search->graph.starts && search->graph.cities > 2) {
-            return tour_degrees_create(search, matching, &self->degrees);
+            return tour_degrees_create(search, matching, self->breeder, &self->degrees);
         }
     }
-    return BIOOPT_OK;
-}
-
-static bioopt_status branch_on_subtours(tour_solver *self)
-{
-    tour_search *search = &self->search;
-    TRY(tour_subtours_branch(&self->subtours, tour_needed(search)));
-    search->bound = self->subtours.branching.exhausted ? search->best_gain : search->bound;
     return BIOOPT_OK;
 }
 
 /* How many times a part's work counts, so that it gets that much less; 0 if it has none to do. */
 static uint64_t handicap(const tour_solver *self, size_t part)
 {
-    if (part == SUBTOURS) {
-        return self->search.graph.twin ? 4 : 0; /* symmetric links only pair off */
-    }
+    const bool has_degrees = self->degrees && !tour_degrees_finished(self->degrees);
     if (part == DEGREES) {
-        return self->degrees && !tour_degrees_waiting(self->degrees) ? 1 : 0;
+        return has_degrees ? 3 : 0;
     }
-    return 1;
+    if (part == SUBTOURS && !self->search.graph.twin) {
+        return 0; /* symmetric links would only pair off */
+    }
+    return part == SUBTOURS && has_degrees ? 12 : 2;
 }
 
 static bioopt_status take_turn(tour_solver *self)
@@ -191,7 +184,7 @@ static bioopt_status take_turn(tour_solver *self)
     if (part == DEGREES) {
         TRY(tour_degrees_advance(self->degrees));
     } else {
-        TRY(part == BREEDING ? tour_breed(self->breeder) : branch_on_subtours(self));
+        TRY(part == BREEDING ? tour_breed(self->breeder) : tour_subtours_sweep(&self->subtours, &self->search));
     }
     self->spent[part] += weight * (self->search.work - before);
     return BIOOPT_OK;
