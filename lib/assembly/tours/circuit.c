@@ -27,7 +27,8 @@ static void insert_neighbour(tour_neighbours *near, int64_t *costs, int64_t cost
     near->gain[at] = gain;
 }
 
-void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context, tour_neighbours *lists)
+void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context,
+                            tour_neighbours *lists)
 {
     const tour_graph *graph = &search->graph;
     for (uint32_t a = 0; a < graph->vertices; a++) {

@@ -44,7 +44,8 @@ void tour_offer(tour_search *search, const tour_sides *circuit, int64_t gain);
 /* Chooses the neighbours of each vertex, from its links that cost least or, with no `cost`, gain
  * most. */
 typedef int64_t (*tour_cost)(void *context, uint32_t a, uint32_t b, int64_t gain);
-void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context, tour_neighbours *lists);
+void tour_choose_neighbours(tour_search *search, tour_cost cost, void *context,
+                            tour_neighbours *lists);
 
 /* Leaves only the links between twins. */
 void tour_clear(const tour_graph *graph, tour_sides *sides);

@@ -29,9 +29,9 @@ struct tour_degrees {
     tour_breeder *breeder;
     tour_neighbours *near;
     uint32_t passes;
-    int64_t missed;     /* the most that links outside the edges could add to the tree */
-    int64_t lowest; /* the least gain for which the edges hold every circuit */
-    uint8_t *is_edge;   /* a bit for each pair of vertices */
+    int64_t missed;   /* the most that links outside the edges could add to the tree */
+    int64_t lowest;   /* the least gain for which the edges hold every circuit */
+    uint8_t *is_edge; /* a bit for each pair of vertices */
     tour_branching branching;
     uint32_t *decided; /* edges, in the order that they were; NULL until branching begins */
     size_t decided_count;
@@ -75,8 +75,8 @@ static size_t pair_bytes(const tour_graph *graph)
     return (size_t)graph->vertices * graph->vertices / 8 + 1;
 }
 
-bioopt_status tour_degrees_create(tour_search *search, const tour_matching *matching, tour_breeder *breeder,
-                                  tour_degrees **degrees)
+bioopt_status tour_degrees_create(tour_search *search, const tour_matching *matching,
+                                  tour_breeder *breeder, tour_degrees **degrees)
 {
     TRY(ALLOC(*degrees, 1));
     tour_degrees *self = *degrees;
@@ -305,6 +305,7 @@ bioopt_status tour_degrees_advance(tour_degrees *self)
         return tour_sweep(&self->branching, &kind, self, self->search, self->lowest);
     }
     tour_one_tree_step(relaxed, 0, (uint32_t)FIRST_PATIENCE << MIN(self->passes, 3));
-    const bool going = relaxed->best_bound >= tour_needed(self->search) && relaxed->pace > last_pace;
+    const bool going =
+        relaxed->best_bound >= tour_needed(self->search) && relaxed->pace > last_pace;
     return going ? BIOOPT_OK : end_pass(self);
 }

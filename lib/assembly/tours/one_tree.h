@@ -56,7 +56,8 @@ void tour_one_tree_free(tour_one_tree *self);
 CHECKED bioopt_status tour_one_tree_begin(tour_one_tree *self, double pace);
 
 /* One step towards a bound of `aim`, or of the best circuit's gain if that is more. The pace is
- * halved after `patience` steps without a lower bound, and grows with each that has one. A tree that is a circuit is offered. */
+ * halved after `patience` steps without a lower bound, and grows with each that has one. A tree
+ * that is a circuit is offered. */
 void tour_one_tree_step(tour_one_tree *self, int64_t aim, uint32_t patience);
 
 /* As many of the tree's edges as fit in a circuit, taken in their order. */

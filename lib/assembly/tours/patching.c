@@ -68,8 +68,8 @@ static void unite(tour_patcher *self, uint32_t a, uint32_t b)
     }
 }
 
-/* Tries the exchanges that add the link a-c, which gains `added`. One whose other link gains more is
- * left to be found from there, which saves most reads of far parts of the matrix. */
+/* Tries the exchanges that add the link a-c, which gains `added`. One whose other link gains more
+ * is left to be found from there, which saves most reads of far parts of the matrix. */
 static inline void try_link(const tour_graph *graph, const tour_sides *sides, uint32_t a,
                             uint32_t c, int64_t added, patch *best)
 {

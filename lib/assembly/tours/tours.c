@@ -184,7 +184,8 @@ static bioopt_status take_turn(tour_solver *self)
     if (part == DEGREES) {
         TRY(tour_degrees_advance(self->degrees));
     } else {
-        TRY(part == BREEDING ? tour_breed(self->breeder) : tour_subtours_sweep(&self->subtours, &self->search));
+        TRY(part == BREEDING ? tour_breed(self->breeder)
+                             : tour_subtours_sweep(&self->subtours, &self->search));
     }
     self->spent[part] += weight * (self->search.work - before);
     return BIOOPT_OK;
