@@ -128,6 +128,27 @@ static void a_fault_is_named_with_its_place(void **state)
     assert_fails(parse("DIMENSION: 5001\n", &matrix), BIOOPT_ERROR_LIMIT, "at most 5000 rows");
 }
 
+static void text_in_memory_starts_a_run(void **state)
+{
+    (void)state;
+    const char *text = "DIMENSION: 3\nEDGE_WEIGHT_SECTION\n0 1 5 5 0 1 2 5 0";
+    bioopt_run *run = NULL;
+    bioopt_ordering *found = NULL;
+    double length = 0;
+    double bound = 0;
+    const char *sequence = text;
+    assert_ok(bioopt_order_scores_parse_start(text, strlen(text), NULL, &run));
+    assert_ok(bioopt_run_finish(run));
+    assert_ok(bioopt_order_result(run, &found));
+    bioopt_run_destroy(run);
+    assert_ok(bioopt_ordering_score(found, &length, &bound, NULL));
+    assert_ok(bioopt_ordering_sequence(found, &sequence));
+    assert_near(length, 4, 0);
+    assert_near(bound, 4, 0);
+    assert_null(sequence);
+    bioopt_ordering_destroy(found);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +156,7 @@ int main(void)
         cmocka_unit_test(every_explicit_format_gives_the_same_matrix),
         cmocka_unit_test(coordinates_give_rounded_distances),
         cmocka_unit_test(a_fault_is_named_with_its_place),
+        cmocka_unit_test(text_in_memory_starts_a_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
