@@ -187,6 +187,7 @@ static void every_round_brackets_the_optimum_and_the_last_proves_it(void **state
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static size_t count_orders(const sample *made, size_t used, size_t last, double wanted)
 {
     const size_t flip = made->problem.oriented;
@@ -318,16 +319,18 @@ static void long_sparse_rows_give_the_same_optimum(void **state)
         if (made.problem.matrix) {
             continue;
         }
+        sample open = made;
+        open.problem.closed = false;
+        const double optimum = best_merit(&open);
         pad_sample(&padded, &made);
-        made.problem.closed = false;
         const double joins = padded.problem.closed ? 2 : 1;
         tour_solver *solver = NULL;
         assert_ok(solve(&padded.problem, seed, &solver));
         const tour_answer answer = tour_solver_answer(solver);
         assert_permutation(&padded.problem, answer.order);
         assert_true(answer.proven);
-        assert_near(sign_of(&made.problem) * answer.score,
-                    best_merit(&made) + 9 * (CHAIN - 1) - 2 * joins, 0);
+        assert_near(sign_of(&made.problem) * answer.score, optimum + 9 * (CHAIN - 1) - 2 * joins,
+                    0);
         tour_solver_free(solver);
     }
 }

@@ -71,11 +71,14 @@ static inline void tour_join(tour_sides *sides, uint32_t a, uint32_t b)
     tour_relink(sides, b, TOUR_NONE, a);
 }
 
-static inline void tour_try_join(tour_sides *sides, uint32_t a, uint32_t b)
+static inline bool tour_try_join(tour_sides *sides, uint32_t a, uint32_t b)
 {
-    if (tour_has_room(sides, a) && tour_has_room(sides, b) && !tour_linked(sides, a, b)) {
+    const bool fits =
+        tour_has_room(sides, a) && tour_has_room(sides, b) && !tour_linked(sides, a, b);
+    if (fits) {
         tour_join(sides, a, b);
     }
+    return fits;
 }
 
 static inline void tour_part(tour_sides *sides, uint32_t a, uint32_t b)

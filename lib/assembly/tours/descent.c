@@ -69,7 +69,7 @@ static void exchange(tour_descent *self, uint32_t a, uint32_t b, uint32_t c, uin
     const bool forward = beside(self, a, true) == b;
     uint32_t left = self->places[forward ? b : c];
     uint32_t right = self->places[forward ? c : b];
-    uint32_t length = (right + count - left) % count + 1;
+    uint32_t length = (right < left ? count : 0) + right - left + 1;
     if (2 * length > count) {
         left = self->places[forward ? d : a];
         right = self->places[forward ? a : d];

@@ -267,7 +267,7 @@ double tour_graph_score(const tour_graph *graph, const uint32_t *order, double *
     double total = 0;
     *regret = 0;
     for (size_t i = 0; i < links; i++) {
-        const double score = score_of(graph->problem, order[i], order[(i + 1) % count]);
+        const double score = score_of(graph->problem, order[i], order[i + 1 < count ? i + 1 : 0]);
         total += score;
         *regret += regret_of(graph, score);
     }

@@ -92,15 +92,19 @@ static void try_vertex(tour_patcher *self, const tour_sides *sides, uint32_t a, 
 {
     const tour_graph *graph = &self->search->graph;
     const tour_neighbours *near = &self->search->near[a];
+    const uint64_t cost = graph->starts ? 16 : 4 >> graph->twin;
     for (uint32_t i = 0; i < near->count; i++) {
         if (!self->inside[near->to[i]]) {
             try_link(graph, sides, a, near->to[i], near->gain[i], best);
-            self->search->work += 4 >> graph->twin;
+            self->search->work += cost;
         }
     }
-    const uint32_t c = outside << graph->twin | (~a & graph->twin);
-    try_link(graph, sides, a, c, tour_gain(graph, a, c), best);
-    self->search->work += TOUR_NEIGHBOURS / 2;
+    if (best->gain == INT64_MIN || (outside == 0 && !graph->problem->closed)) {
+        const uint32_t c = outside << graph->twin | (~a & graph->twin);
+        try_link(graph, sides, a, c, tour_gain(graph, a, c), best);
+        self->search->work += cost;
+    }
+    self->search->work += TOUR_NEIGHBOURS / 3;
 }
 
 static void mark_cycle(tour_patcher *self, uint32_t cycle, bool inside)

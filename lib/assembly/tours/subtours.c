@@ -30,15 +30,26 @@ void tour_subtours_free(tour_subtours *self)
     memory_free(self->pieces);
 }
 
-tour_sides *tour_subtours_cover(tour_subtours *self)
+/* Where vertices are torn between two links, those form a chain, of which every other one fits. */
+static void cover_from(tour_subtours *self, uint32_t port)
 {
     const tour_matching *matching = &self->matching;
-    tour_clear(matching->graph, self->cover);
-    for (uint32_t port = 0; port < matching->count; port += 2) {
+    for (;;) {
         const uint32_t mate = matching->ports[port].mate;
-        if (mate != TOUR_NONE) {
-            tour_try_join(self->cover, port >> matching->split, mate >> matching->split);
+        if (mate == TOUR_NONE ||
+            !tour_try_join(self->cover, port >> matching->split, mate >> matching->split) ||
+            matching->copies == 1 || matching->ports[mate ^ 1].mate == TOUR_NONE) {
+            return;
         }
+        port = matching->ports[mate ^ 1].mate ^ 1;
+    }
+}
+
+tour_sides *tour_subtours_cover(tour_subtours *self)
+{
+    tour_clear(self->matching.graph, self->cover);
+    for (uint32_t port = 0; port < self->matching.count; port += 2) {
+        cover_from(self, port);
     }
     return self->cover;
 }

@@ -17,7 +17,7 @@
 enum {
     ROUND_WORK = 100000,
     /* The work without any gain after which a search has converged. */
-    LEAST_PATIENCE = 150000000,
+    LEAST_PATIENCE = 130000000,
     MOST_PATIENCE = 500000000,
     PATIENCE_FOR_A_CITY = 100000,
 };

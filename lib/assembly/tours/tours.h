@@ -46,7 +46,7 @@ CHECKED bioopt_status tour_solver_create(const tour_problem *problem, uint64_t s
                                          tour_solver **solver);
 void tour_solver_free(tour_solver *solver);
 
-/* A round for the run driver, on the calling thread. It fills in all of `report`, with work[0] in
+/* A round for the run driver, on the calling thread. It fills in `report`, with work[0] in
  * steps of some nanoseconds each. There is an answer from the first round on. The search is
  * complete when it has a proof. Unless it is `persistent`, which suits a caller who set a budget of
  * their own, it also ends, as converged, when it has long found nothing better. */
@@ -59,7 +59,8 @@ tour_answer tour_solver_answer(const tour_solver *solver);
 typedef bioopt_status (*tour_visitor)(void *context, const uint32_t *order, bool *enough);
 
 /* Shows other orders that score the same as the answer, for about `steps` of work (10^7 take some
- * 50 ms). Each is shown once, and a mere reversal or rotation is not another. Sets `*all` if there
+ * 50 ms). Each is shown once, and a mere rotation, or a reversal that is bound to score
+ * the same, is not another. Sets `*all` if there
  * are no more. Leave copies of an item out of the problem, or their swaps will use up the work. */
 CHECKED bioopt_status tour_solver_ties(const tour_solver *solver, uint64_t steps,
                                        tour_visitor visit, void *context, bool *all);
