@@ -187,7 +187,7 @@ static void every_round_brackets_the_optimum_and_the_last_proves_it(void **state
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than there are items */
 static size_t count_orders(const sample *made, size_t used, size_t last, double wanted)
 {
     const size_t flip = made->problem.oriented;
