@@ -21,7 +21,8 @@ enum {
     BRANCH_PATIENCE = 5,
 };
 static const double first_pace = 2;
-static const double last_pace = 0.01;
+static const double rough_pace = 0.06; /* that ends a pass, unless it may be the last */
+static const double fine_pace = 0.01;
 
 struct tour_degrees {
     tour_search *search;
@@ -177,11 +178,13 @@ static bioopt_status end_pass(tour_degrees *self)
     tour_choose_neighbours(search, check_link, self, self->near);
     search->bound = MIN(search->bound, self->relaxed.bound + self->missed);
     tour_polish(self->breeder, tour_one_tree_cover(&self->relaxed));
+    if (self->passes > 0) { /* the first prices are too rough to guide the breeding */
+        memcpy(search->near, self->near, search->graph.vertices * sizeof *search->near);
+    }
     const bool is_complete = self->missed <= (self->relaxed.bound - search->best_gain) / 20;
     if (++self->passes < (is_complete ? LEAST_PASSES : MOST_PASSES)) {
         return begin_pass(self);
     }
-    memcpy(search->near, self->near, search->graph.vertices * sizeof *search->near);
     return search->bound < tour_needed(search) ? BIOOPT_OK : begin_branching(self);
 }
 
@@ -305,6 +308,7 @@ bioopt_status tour_degrees_advance(tour_degrees *self)
         return tour_sweep(&self->branching, &kind, self, self->search, self->lowest);
     }
     tour_one_tree_step(relaxed, 0, (uint32_t)FIRST_PATIENCE << MIN(self->passes, 3));
+    const double last_pace = self->passes + 1 < LEAST_PASSES ? rough_pace : fine_pace;
     const bool going =
         relaxed->best_bound >= tour_needed(self->search) && relaxed->pace > last_pace;
     return going ? BIOOPT_OK : end_pass(self);

@@ -92,7 +92,7 @@ static void try_vertex(tour_patcher *self, const tour_sides *sides, uint32_t a, 
 {
     const tour_graph *graph = &self->search->graph;
     const tour_neighbours *near = &self->search->near[a];
-    const uint64_t cost = graph->starts ? 16 : 4 >> graph->twin;
+    const uint64_t cost = graph->starts ? 16U : 4U >> graph->twin;
     for (uint32_t i = 0; i < near->count; i++) {
         if (!self->inside[near->to[i]]) {
             try_link(graph, sides, a, near->to[i], near->gain[i], best);

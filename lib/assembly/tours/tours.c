@@ -165,12 +165,12 @@ static uint64_t handicap(const tour_solver *self, size_t part)
 {
     const bool has_degrees = self->degrees && !tour_degrees_finished(self->degrees);
     if (part == DEGREES) {
-        return has_degrees ? 3 : 0;
+        return has_degrees ? 2 : 0;
     }
     if (part == SUBTOURS && !self->search.graph.twin) {
         return 0; /* symmetric links would only pair off */
     }
-    return part == SUBTOURS && has_degrees ? 12 : 2;
+    return part == SUBTOURS && has_degrees ? 16 : 2;
 }
 
 static bioopt_status take_turn(tour_solver *self)
