@@ -76,7 +76,9 @@ def print_row(*cells: object) -> None:
 def compare(command: str, families: dict[str, Alignment], folder: Path) -> None:
     print_row("Family", *COLUMNS, "L-INS-i's time over `align`'s")
     print_row("---", *["--:"] * (len(COLUMNS) + 1))
-    means, seconds, changes = defaultdict(list), defaultdict(float), []
+    means: dict[str, list[float]] = defaultdict(list)
+    seconds: dict[str, float] = defaultdict(float)
+    changes: list[float] = []
     for name, family in families.items():
         trials = [try_sample(command, rows, folder) for rows in samples_of(family)]
         for column in COLUMNS:

@@ -55,17 +55,15 @@ bioopt_status intake_init(read_intake *self, const bioopt_sheet *sheet,
     trim_latitude latitude = {0};
     TRY(trim_read_options(options, &self->rules, &latitude));
     trimmer_init(&self->cutter, &self->rules);
-    TRY(sheet_check_files(sheet, &self->size));
-    if (self->size > MOST_FILE_BYTES) {
-        return refuse_many_bases(sheet->samples->files->from.name);
-    }
     const char *sample = names_at(&sheet->names, 0);
     TRY(sheet_create(sheet->origin, &self->sheet));
     TRY(bioopt_sheet_add_sample(self->sheet, sample, NULL));
     for (size_t i = 0; i < sheet->samples->file_count; i++) {
         TRY(add_file(self->sheet, sample, &sheet->samples->files[i]));
     }
-    return BIOOPT_OK;
+    TRY(sheet_check_files(self->sheet, &self->size));
+    return self->size > MOST_FILE_BYTES ? refuse_many_bases(sheet->samples->files->from.name)
+                                        : BIOOPT_OK;
 }
 
 bioopt_status intake_read(read_intake *self, read_store *store, double *fraction, bool *finished)

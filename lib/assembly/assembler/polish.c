@@ -87,11 +87,15 @@ static bool try_words(const polisher *self, pile *counts, const read_bases *read
     size_t tries = 0;
     word_cursor at = {.bases = read->bases, .length = read->length};
     for (size_t next = 0; tries < MOST_TRIES && cursor_next_word(&at);) {
-        const word_entry *entry = at.end >= next ? words_find(&self->words, at.word) : NULL;
-        if (!entry || entry->repeated != repeated) {
-            next = at.end >= next ? at.end + PROBE_EVERY : next;
+        if (at.end < next) {
             continue;
         }
+        next = at.end + PROBE_EVERY;
+        const uint32_t number = slot_number(*words_slot(&self->words, word_key(at.word)));
+        if (number == 0 || self->words.entries[number - 1].repeated != repeated) {
+            continue;
+        }
+        const word_entry *entry = &self->words.entries[number - 1];
         const bool turn = (entry->strand ^ word_is_turned(at.word)) % 2;
         read_bases turned;
         if (turn) {
