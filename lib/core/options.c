@@ -350,11 +350,12 @@ bioopt_status bioopt_options_describe(const bioopt_options *options, size_t inde
 {
     static const char *const type_names[] = {"flag", "int", "real", "bytes", "choice", "text"};
     REQUIRE(options && text && index < options->count);
-    const option_spec *spec = options->entries[index].spec;
+    const option_entry *entry = &options->entries[index];
+    const option_spec *spec = entry->spec;
     const char *const fields[] = {
-        [BIOOPT_OPTION_NAME] = spec->name,        [BIOOPT_OPTION_TYPE] = type_names[spec->type],
-        [BIOOPT_OPTION_DEFAULT] = spec->fallback, [BIOOPT_OPTION_RANGE] = spec->range,
-        [BIOOPT_OPTION_PAPER] = spec->paper,      [BIOOPT_OPTION_HELP] = spec->help,
+        [BIOOPT_OPTION_NAME] = spec->name,         [BIOOPT_OPTION_TYPE] = type_names[spec->type],
+        [BIOOPT_OPTION_DEFAULT] = entry->fallback, [BIOOPT_OPTION_RANGE] = spec->range,
+        [BIOOPT_OPTION_PAPER] = entry->paper,      [BIOOPT_OPTION_HELP] = spec->help,
     };
     REQUIRE(field >= 0 && field <= BIOOPT_OPTION_HELP);
     *text = fields[field];

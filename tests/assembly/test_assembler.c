@@ -190,6 +190,58 @@ static void a_repeat_that_nothing_spans_ends_contigs(void **state)
     assert_broken_at_repeats(contigs);
 }
 
+/* Unrelated stretches between copies of a repeat look alike if they are nearly all A and T. */
+static void a_genome_of_a_and_t_loses_nothing(void **state)
+{
+    (void)state;
+    rng random = {9};
+    for (size_t i = 0; i < LONGEST; i++) {
+        genome[i] = "AAAATTTTCG"[rng_below(&random, 10)];
+    }
+    memcpy(genome + 3500, genome + 1000, 500);
+    memcpy(genome + 6000, genome + 1000, 500);
+    assert_broken_at_repeats(assemble(genome, (library){50, .errors = 0.005}, ""));
+}
+
+static void microsatellites_are_counted_by_reads(void **state)
+{
+    (void)state;
+    const char *const units[] = {"A", "CA", "TTA", "GATA"};
+    draw_bases(genome, LONGEST, 7);
+    for (size_t site = 0; site < 16; site++) {
+        const char *unit = units[site % LENGTH(units)];
+        for (size_t i = 0; i < 26 + 2 * site; i++) {
+            genome[400 + 450 * site + i] = unit[i % strlen(unit)];
+        }
+    }
+    assert_whole(assemble(genome, (library){80, .errors = 0.002}, ""), genome);
+}
+
+static void an_unknown_adapter_is_cut_where_mates_overlap(void **state)
+{
+    (void)state;
+    enum { AMPLICON = 70 };
+    char molecule[2 * READ - AMPLICON + 1];
+    draw_bases(molecule, sizeof molecule - 1, 8);
+    bioopt_buffer reads = {0};
+    rng random = {1};
+    for (size_t pair = 0; pair < 50; pair++) {
+        buffer_printf(&reads, ">%zu/1\n", pair);
+        add_read(&reads, molecule, READ - AMPLICON, false, 0, &random);
+        buffer_printf(&reads, ">%zu/2\n", pair);
+        add_read(&reads, molecule, 0, true, 0, &random);
+    }
+    bioopt_options *options = NULL;
+    assert_ok(bioopt_assemble_options_create(&options));
+    set_options(options, "min_length=50");
+    attempt one = {&reads, .options = options};
+    assert_ok(try_to_assemble(&one));
+    molecule[READ] = '\0';
+    assert_whole(one.contigs, molecule + READ - AMPLICON);
+    bioopt_options_destroy(options);
+    buffer_clear(&reads);
+}
+
 static void the_major_strain_wins(void **state)
 {
     (void)state;
@@ -255,6 +307,9 @@ int main(void)
         cmocka_unit_test(a_circle_is_closed_without_a_repeat),
         cmocka_unit_test(short_repeats_are_crossed),
         cmocka_unit_test(a_repeat_that_nothing_spans_ends_contigs),
+        cmocka_unit_test(a_genome_of_a_and_t_loses_nothing),
+        cmocka_unit_test(microsatellites_are_counted_by_reads),
+        cmocka_unit_test(an_unknown_adapter_is_cut_where_mates_overlap),
         cmocka_unit_test(the_major_strain_wins),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(long_reads_are_refused),

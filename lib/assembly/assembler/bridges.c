@@ -13,8 +13,10 @@ void bridges_clear(bridge_plan *self)
     *self = (bridge_plan){0};
 }
 
-/* Pairs tell distances only roughly, so they are asked only if reads are too few. */
-static uint32_t settle_fork(const sightings *seen, uint32_t from, strand_list fork, size_t between)
+/* Pairs tell distances only roughly, so they are asked only if reads are too few. Reads slip in a
+ * short tandem repeat, so whether to go round a loop once more is for a simple majority of them. */
+static uint32_t settle_fork(const sightings *seen, uint32_t from, uint32_t at, strand_list fork,
+                            size_t between)
 {
     witnesses counts[4] = {{0}};
     size_t reads = 0;
@@ -26,6 +28,12 @@ static uint32_t settle_fork(const sightings *seen, uint32_t from, strand_list fo
     size_t most = 0;
     size_t all = 0;
     for (size_t i = 0; i < fork.count; i++) {
+        if (fork.strands[i] == at && reads >= FEWEST_WITNESSES) {
+            if (2 * counts[i].reads > reads) {
+                return at;
+            }
+            continue;
+        }
         const size_t votes = counts[i].reads + (reads < FEWEST_WITNESSES ? counts[i].pairs : 0);
         best = votes > most ? fork.strands[i] : best;
         most = MAX(most, votes);
@@ -50,6 +58,13 @@ static bool feeds_only(const unitig_graph *graph, const sightings *seen, uint32_
     return true;
 }
 
+/* A few words at a fork are a repeat, however their reads may seem to agree. */
+static bool is_small_repeat(const unitig_graph *graph, uint32_t strand)
+{
+    return graph_unitig(graph, strand)->length <= WORD &&
+           (graph_after(graph, strand).count > 1 || graph_after(graph, strand ^ 1).count > 1);
+}
+
 static bioopt_status walk(bridge_plan *self, const unitig_graph *graph, const sightings *seen,
                           uint32_t from)
 {
@@ -61,7 +76,7 @@ static bioopt_status walk(bridge_plan *self, const unitig_graph *graph, const si
         if (after.count == 0 || (way->count > 0 && at == from)) {
             break;
         }
-        at = after.count == 1 ? after.strands[0] : settle_fork(seen, from, after, between);
+        at = after.count == 1 ? after.strands[0] : settle_fork(seen, from, at, after, between);
         if (at == NO_STRAND || (way->count == 0 && !feeds_only(graph, seen, from, at))) {
             break;
         }
@@ -100,7 +115,7 @@ bioopt_status bridges_find(bridge_plan *self, const unitig_graph *graph, const s
     const uint32_t strands = (uint32_t)(2 * graph->count);
     TRY(ALLOC(self->ways, strands));
     for (uint32_t from = 0; from < strands; from++) {
-        TRY(walk(self, graph, seen, from));
+        TRY(is_small_repeat(graph, from) ? BIOOPT_OK : walk(self, graph, seen, from));
     }
     for (uint32_t from = 0; from < strands; from++) {
         onward *way = &self->ways[from];

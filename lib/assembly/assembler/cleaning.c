@@ -10,6 +10,8 @@
 enum {
     SHORT = 2 * WORD,
     MOST_ROUNDS = 60,
+    STRAY_READS = 5,
+    STRAY_RATIO = 30, /* for one read; more reads need a greater ratio */
     /* A primer that differs from the sample makes a short tip, which may be this much deeper than
      * the true way on. */
     PRIMER_EXCESS = 16
@@ -81,18 +83,26 @@ static bool is_false(const unitig_graph *graph, uint32_t strand, float weak)
     return is_variant(graph, strand, weak) || is_variant(graph, strand ^ 1, weak);
 }
 
-/* A deep unitig that hangs on another by a thread was tied to it by a chimeric read. The
- * loop of a hairpin is as deep at both ends, unless one of them is such a tie. */
+/* Whether only chimeric reads tie a branch to its fork. They do if its start is far shallower than
+ * both its rival and its own body, or is a read or two beside many. The loop of a hairpin is as
+ * deep at both ends, unless one of them is such a tie. */
+static bool hangs_by_thread(const unitig_graph *graph, uint32_t strand, float weak)
+{
+    const float entry = graph_strand(graph, strand)->entry_depth;
+    const float rival = rival_depth(graph, strand);
+    if (deepest_of(graph, graph_siblings(graph, strand)) == (strand ^ 1)) {
+        return entry < 1.5f * weak * rival;
+    }
+    return entry < weak / 2 * MIN(rival, graph_unitig(graph, strand)->depth) ||
+           (entry <= STRAY_READS && STRAY_RATIO * entry * entry < rival);
+}
+
 static bool cut_thread(const unitig_graph *graph, uint32_t strand, float weak)
 {
-    const unitig_strand *side = graph_strand(graph, strand);
-    const float firm = MIN(rival_depth(graph, strand), graph_unitig(graph, strand)->depth);
-    const bool is_hairpin = deepest_of(graph, graph_siblings(graph, strand)) == (strand ^ 1);
-    if (side->entry_depth >=
-        (is_hairpin ? 1.5f * weak * rival_depth(graph, strand) : weak / 2 * firm)) {
+    if (!hangs_by_thread(graph, strand, weak)) {
         return false;
     }
-    words_find(&graph->words, side->first)->count = 0;
+    words_find(&graph->words, graph_strand(graph, strand)->first)->count = 0;
     return true;
 }
 
@@ -108,13 +118,47 @@ static bioopt_status order_by_depth(const unitig_graph *graph, uint32_t *order)
     return status;
 }
 
+/* The depth of the unitig in the middle of all the words of the reads. */
+static float usual_depth(const unitig_graph *graph, const uint32_t *order)
+{
+    double above = 0;
+    for (size_t i = 0; i < graph->count; i++) {
+        above += graph->unitigs[i].depth * (double)graph->unitigs[i].length;
+    }
+    float depth = 0;
+    size_t next = 0;
+    for (double below = 0; next < graph->count && below < above; next++) {
+        const unitig *piece = &graph->unitigs[order[next]];
+        depth = piece->depth;
+        below += depth * (double)piece->length;
+        above -= depth * (double)piece->length;
+    }
+    return depth;
+}
+
+/* A microsatellite gathers the depth of all its units and copies, beside which every true way out
+ * of it would seem weak. So a short unitig is no stronger a rival than twice the usual. */
+static void humble_hubs(const unitig_graph *graph, float usual)
+{
+    for (unitig *piece = graph->unitigs; piece < graph->unitigs + graph->count; piece++) {
+        for (size_t side = 0; side < 2 && piece->length <= SHORT; side++) {
+            piece->strands[side].entry_depth = MIN(piece->strands[side].entry_depth, 2 * usual);
+        }
+    }
+}
+
 static bool remove_false(const unitig_graph *graph, const uint32_t *order, float weak)
 {
     bool changed = false;
+    humble_hubs(graph, usual_depth(graph, order));
     for (size_t i = 0; i < graph->count; i++) {
         const uint32_t strand = 2 * order[i];
-        graph_unitig(graph, strand)->removed = is_false(graph, strand, weak);
-        changed |= graph_unitig(graph, strand)->removed;
+        unitig *piece = graph_unitig(graph, strand);
+        const float rival = MAX(rival_depth(graph, strand), rival_depth(graph, strand ^ 1));
+        piece->removed = is_false(graph, strand, weak);
+        /* A long weak branch may be another molecule, such as an amplicon with the same primers. */
+        piece->spared = piece->removed && piece->length > 8 * WORD && piece->depth < weak * rival;
+        changed |= piece->removed;
     }
     return changed;
 }

@@ -2,14 +2,15 @@
 #include "assembly/assembler/drafts.h"
 
 enum {
-    SEED = 13,
+    SEED = 16,
+    SEED_BITS = 26, /* of its hash */
     SCRAP_LENGTH = 400,
     SCRAP_WORDS = 2000, /* in all its reads */
     SCRAP_DEPTH = 20,   /* a scrap is this many times shallower than the main sequence */
 };
 
 /* Strains that differ in 8% of their bases share this many of their seeds. */
-static const double copy_share = 0.33;
+static const double copy_share = 0.26;
 
 /* The depth of the draft on which the most reads lie. */
 static double main_depth(const draft_list *self)
@@ -27,8 +28,9 @@ static double share_seen(const draft_list *self, const contig_draft *draft, uint
     size_t shared = 0;
     word_cursor at = {.bases = draft_bases(self, draft), .length = draft->length};
     while (cursor_next_word(&at)) {
-        const uint64_t seed =
-            MIN(at.word.forward % (1u << 2 * SEED), at.word.reverse >> 2 * (WORD - SEED));
+        const uint64_t word =
+            MIN(at.word.forward % ((uint64_t)1 << 2 * SEED), at.word.reverse >> 2 * (WORD - SEED));
+        const size_t seed = kmer_hash(word, SEED_BITS);
         shared += seen[seed / 8] >> seed % 8 & 1;
         seen[seed / 8] |= (uint8_t)((unsigned)add << seed % 8);
     }
@@ -51,7 +53,7 @@ bioopt_status drafts_sift(draft_list *self, size_t shortest, bool *dropped)
         return BIOOPT_OK;
     }
     uint8_t *seen = NULL;
-    TRY(ALLOC(seen, (1u << 2 * SEED) / 8));
+    TRY(ALLOC(seen, (1u << SEED_BITS) / 8));
     const double depth = main_depth(self);
     for (contig_draft *draft = self->items; draft < self->items + self->count; draft++) {
         draft->dropped = is_scrap(draft, shortest, depth);

@@ -10,6 +10,7 @@
 enum {
     BATCH_BASES = 1 << 20,
     COUNTING_BYTES = 56 << 20, /* and some for each base; beyond that, counts go to disk */
+    FEW_BASES = 300000,        /* in which even a word that is seen once is worth keeping */
     MOST_WORDS = 3 * BIOOPT_ASSEMBLE_MAX_GENOME,
     TALLIED_COUNTS = 256
 };
@@ -66,6 +67,24 @@ bioopt_status intake_init(read_intake *self, const bioopt_sheet *sheet,
                                         : BIOOPT_OK;
 }
 
+static bioopt_status check_lengths(const read_store *store, const char *origin)
+{
+    size_t useful = 0;
+    for (size_t i = 0; i < store->count; i++) {
+        useful += store->reads[i].length >= WORD;
+    }
+    if (store->count == 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s has no reads", origin);
+    }
+    if (2 * useful < store->count) {
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "%s: once trimmed, most reads have fewer than %d bases, which is too short to "
+                    "assemble. Such reads can still be ordered by their overlaps",
+                    origin, WORD);
+    }
+    return BIOOPT_OK;
+}
+
 bioopt_status intake_read(read_intake *self, read_store *store, double *fraction, bool *finished)
 {
     const sheet_sample *sample = self->sheet->samples;
@@ -88,6 +107,7 @@ bioopt_status intake_read(read_intake *self, read_store *store, double *fraction
         self->next_file++;
     }
     *finished = self->next_file == sample->file_count;
+    TRY(*finished ? check_lengths(store, from.name) : BIOOPT_OK);
     return *finished ? read_store_pair(store) : BIOOPT_OK;
 }
 
@@ -96,7 +116,7 @@ bioopt_status intake_count(const read_intake *self, uint64_t bases, size_t threa
 {
     const count_config config = {
         .kmers = {WORD, .trim = self->rules},
-        .filter = {.min_count = 2, .min_samples = 1},
+        .filter = {.min_count = bases > FEW_BASES ? 2 : 1, .min_samples = 1},
         .threads = threads,
         .allowed = {COUNTING_BYTES + bases / 3, .tmp_dir = resources_system_tmp_dir()}};
     return count_start(self->sheet, &config, run);

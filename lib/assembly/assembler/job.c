@@ -2,6 +2,7 @@
 #include "assembly/assembler/cleaning.h"
 #include "assembly/assembler/drafts.h"
 #include "assembly/assembler/intake.h"
+#include "assembly/assembler/read_through.h"
 #include "assembly/assembler/rescue.h"
 #include "core/parallel.h"
 #include "core/run.h"
@@ -91,8 +92,10 @@ static bioopt_status count_some(assemble_job *job)
     TRY(intake_take_words(job->counting, &job->graph.words));
     bioopt_run_destroy(job->counting);
     job->counting = NULL;
+    const bool trims = job->intake.rules.enabled && job->store.paired > 0;
     intake_clear(&job->intake);
     memory_give_back();
+    TRY(trims ? cut_read_through(&job->store, &job->graph.words, job->reads.run) : BIOOPT_OK);
     job->stage = CLEANING;
     return graph_build(&job->graph);
 }

@@ -116,6 +116,16 @@ void read_store_get(const read_store *self, size_t index, read_bases *read)
     }
 }
 
+void read_store_shorten(read_store *self, size_t index, size_t length)
+{
+    stored_read *read = &self->reads[index];
+    char *bytes = self->packed.bytes + read->start;
+    char *places = bytes + (length + 3) / 4;
+    memmove(places, bytes + (read->length + 3) / 4, read->unknown * sizeof(uint16_t));
+    self->bases -= read->length - length;
+    read->length = (uint16_t)length;
+}
+
 static uint8_t complement(uint8_t base)
 {
     return base == UNKNOWN_BASE ? base : base ^ 3;

@@ -46,6 +46,8 @@ void read_store_clear(read_store *self);
 
 void read_store_get(const read_store *self, size_t index, read_bases *read);
 
+void read_store_shorten(read_store *self, size_t index, size_t length);
+
 /* Turns a read into its reverse complement. */
 void read_turn(read_bases *read);
 

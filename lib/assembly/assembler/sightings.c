@@ -7,8 +7,7 @@ enum {
     GAP_BITS = 15,
     GAP_BIAS = 1 << (GAP_BITS - 1),
     LONGEST_FRAGMENT = 4000,
-    MOST_PLACES = 32,
-    READ_TOLERANCE = 2, /* for small indels, in a read or between strains */
+    MOST_PLACES = 128,
     SAMPLED_PAIRS = 20000,
     FEWEST_PAIRS = 20
 };
@@ -70,15 +69,23 @@ static void trace(const collector *self, size_t index, read_path *path)
     }
 }
 
-static read_path turned(const unitig_graph *graph, const read_path *path)
+static void turn_path(const unitig_graph *graph, const read_path *path, read_path *turned)
 {
-    read_path result = {.count = path->count, .words = path->words};
+    turned->count = path->count;
+    turned->words = path->words;
     for (size_t i = 0; i < path->count; i++) {
         const placing place = path->places[path->count - 1 - i];
-        result.places[i] =
+        turned->places[i] =
             (placing){place.strand ^ 1, path->words - place.origin - length_of(graph, place)};
     }
-    return result;
+}
+
+/* A loop is a repeat, so what follows it says nothing; and it may be passed very many times. */
+static bool goes_round(const read_path *path, size_t i)
+{
+    const uint32_t strand = path->places[i].strand;
+    return (i > 0 && path->places[i - 1].strand == strand) ||
+           (i + 1 < path->count && path->places[i + 1].strand == strand);
 }
 
 /* `ahead` starts `shift` words after `behind` does, and is the same read unless `by_pair`. */
@@ -94,7 +101,7 @@ static bioopt_status note(const collector *self, size_t worker, const read_path 
         for (size_t i = 0; i < (by_pair ? behind->count : j); i++) {
             const placing from = behind->places[i];
             const int32_t gap = shift + to.origin - from.origin - length_of(self->graph, from);
-            if (gap >= -self->seen->tolerance - READ_TOLERANCE) {
+            if (gap >= -self->seen->tolerance && !goes_round(behind, i)) {
                 TRY(numbers_add(&self->seen->lists[worker],
                                 encode(from.strand, to.strand, by_pair, gap)));
             }
@@ -115,7 +122,7 @@ static bioopt_status note_fragment(void *context, size_t index, size_t worker)
     read_path turns[2];
     for (size_t i = 0; i < count; i++) {
         trace(self, i ? mate : index, &paths[i]);
-        turns[i] = turned(self->graph, &paths[i]);
+        turn_path(self->graph, &paths[i], &turns[i]);
         TRY(note(self, worker, &paths[i], &paths[i], false));
         TRY(note(self, worker, &turns[i], &turns[i], false));
     }
@@ -159,7 +166,7 @@ static bioopt_status measure_fragments(const collector *self)
         const int32_t high = (int32_t)lengths->items[lengths->count - 1 - lengths->count / 50];
         const int32_t median = (int32_t)lengths->items[lengths->count / 2];
         self->seen->fragment = median;
-        self->seen->tolerance = MAX(median - low, high - median) * 3 / 2 + READ_TOLERANCE;
+        self->seen->tolerance = MAX(median - low, high - median) * 3 / 2 + 2;
     }
     lengths->count = 0;
     return BIOOPT_OK;
@@ -197,7 +204,7 @@ witnesses sightings_count(const sightings *self, uint32_t from, uint32_t to, siz
 {
     size_t counts[2] = {0};
     for (size_t by_pair = 0; by_pair < 2; by_pair++) {
-        const int64_t tolerance = by_pair ? self->tolerance : READ_TOLERANCE;
+        const int64_t tolerance = by_pair ? self->tolerance : 0;
         counts[by_pair] =
             count_below(self->lists, encode(from, to, by_pair, (int64_t)between + tolerance + 1)) -
             count_below(self->lists, encode(from, to, by_pair, (int64_t)between - tolerance));

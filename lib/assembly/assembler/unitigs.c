@@ -151,6 +151,7 @@ static bioopt_status keep_words(unitig_graph *self)
     size_t kept = 0;
     for (unitig *piece = self->unitigs; piece < self->unitigs + self->count; piece++) {
         piece->start = kept;
+        piece->removed &= !piece->spared;
         kept += piece->removed ? 0 : piece->length;
     }
     const size_t added = words->count - self->placed;
@@ -160,6 +161,9 @@ static bioopt_status keep_words(unitig_graph *self)
         word_entry entry = words->entries[i];
         const unitig *piece = i < self->placed ? graph_unitig(self, entry.strand) : NULL;
         entry.strand = NO_STRAND;
+        if (piece && piece->spared && (entry.offset == 0 || entry.offset + 1 == piece->length)) {
+            entry.count = 0;
+        }
         if (!piece || !piece->removed) {
             entries[piece ? piece->start + entry.offset : kept + i - self->placed] = entry;
         }

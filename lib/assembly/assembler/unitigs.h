@@ -16,6 +16,7 @@ typedef struct {
     size_t start;    /* in the graph's bases */
     float depth;     /* the mean count */
     bool removed;
+    bool spared; /* although removed: it loses only its first and last words */
 } unitig;
 
 /* A zeroed one is empty. */

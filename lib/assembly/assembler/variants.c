@@ -3,16 +3,13 @@
 
 enum {
     MOST_STEPS = 100,
-    LONGEST_VARIANT = 30000, /* words */
+    LONGEST_VARIANT = 4000, /* words */
     SMALL_VARIANT = 3 * WORD,
-    SMALL_INDEL = 30,
-    SAMPLE = 400,   /* bases that are compared at a time */
-    CLOSE_CALL = 3, /* a branch that starts this much deeper may yet be the shallower */
-    SEED = 7
+    SMALL_INDEL = 10,
+    CLOSE_CALL = 3,     /* a branch that starts this much deeper may yet be the shallower */
+    BASES_PER_EDIT = 4, /* unrelated sequences need more edits, even if they are all A and T */
+    MOST_EDITS = 2 * LONGEST_VARIANT / BASES_PER_EDIT
 };
-
-/* Alike sequences share this many of their seeds, beyond twice what chance gives. */
-static const double least_shared = 0.07;
 
 typedef struct {
     uint32_t strands[MOST_STEPS];
@@ -76,48 +73,51 @@ static void trail_begin(const unitig_graph *graph, trail *way, uint32_t strand)
     way->ended = false;
 }
 
-/* Gives the seed that ends at each place from `first` to before `end`, and their number. */
-static size_t trail_seeds(const unitig_graph *graph, const trail *way, size_t first, size_t end,
-                          uint16_t *seeds)
+/* The bases after the fork, up to `most`. Gives their number. */
+static int trail_spell(const unitig_graph *graph, const trail *way, size_t most, uint8_t *bases)
 {
-    size_t count = 0;
-    unsigned seed = 0;
-    for (size_t step = 0, place = first; place < MIN(end, trail_length(way)); place++) {
-        while (place >= way->starts[step + 1]) {
-            step++;
-        }
-        seed =
-            seed << 2 | graph_base(graph, way->strands[step], place - way->starts[step] + WORD - 1);
-        seeds[count] = (uint16_t)(seed % (1u << 2 * SEED));
-        count += place + 1 >= first + SEED;
+    const size_t length = MIN(most, trail_length(way));
+    for (size_t step = 0, place = 0; place < length; place++) {
+        step += place == way->starts[step + 1];
+        bases[place] = graph_base(graph, way->strands[step], place - way->starts[step] + WORD - 1);
     }
-    return count;
+    return (int)length;
 }
 
-/* Whether every stretch of the branch's first `length` words is like the rival near that place. */
-static bool is_alike(const unitig_graph *graph, const trail *own, const trail *rival, size_t length)
+/* Whether the branch's first `length` bases match the rival's start with few edits, beyond `spare`,
+ * all along. This is Ukkonen's method: how far each diagonal gets with so many edits. */
+static bool is_alike(const unitig_graph *graph, const trail ways[2], size_t length, size_t spare)
 {
-    enum { MARGIN = SAMPLE / 4 };
-    for (size_t end = length; end > 0; end -= MIN(end, SAMPLE)) {
-        const size_t last = MAX(end, MIN(length, SAMPLE));
-        const size_t first = last - MIN(last, SAMPLE);
-        uint16_t seeds[SAMPLE + 2 * MARGIN];
-        bool seen[1 << 2 * SEED] = {0};
-        const size_t known =
-            trail_seeds(graph, rival, first - MIN(first, MARGIN), last + MARGIN, seeds);
-        for (size_t i = 0; i < known; i++) {
-            seen[seeds[i]] = true;
+    if (length > LONGEST_VARIANT) {
+        return false;
+    }
+    uint8_t own[LONGEST_VARIANT];
+    uint8_t rival[2 * LONGEST_VARIANT];
+    const int own_length = trail_spell(graph, &ways[0], length, own);
+    const int rival_length = trail_spell(graph, &ways[1], 2 * length, rival);
+    int16_t diagonals[2 * MOST_EDITS + 3];
+    int16_t *reach = diagonals + MOST_EDITS + 1;
+    int furthest = 0;
+    reach[0] = -1;
+    for (int edits = 0; edits <= (int)spare + MIN(furthest + 2 * WORD, own_length) / BASES_PER_EDIT;
+         edits++) {
+        reach[-edits - 1] = reach[edits + 1] = INT16_MIN;
+        for (int d = -edits, lower = INT16_MIN; d <= edits; d++) {
+            int at =
+                MIN(MAX(MAX(reach[d], reach[d + 1]) + 1, lower), MIN(own_length, rival_length - d));
+            while (at >= 0 && at + d >= 0 && at < own_length && at + d < rival_length &&
+                   own[at] == rival[at + d]) {
+                at++;
+            }
+            lower = reach[d];
+            reach[d] = (int16_t)at;
+            furthest = MAX(furthest, at);
         }
-        const size_t count = trail_seeds(graph, own, first, last, seeds);
-        size_t shared = 0;
-        for (size_t i = 0; i < count; i++) {
-            shared += seen[seeds[i]];
-        }
-        if ((double)shared <= (least_shared + 2.0 * (double)known / sizeof seen) * (double)count) {
-            return false;
+        if (furthest == own_length) {
+            return true;
         }
     }
-    return true;
+    return false;
 }
 
 /* Grows the shorter trail until one reaches a strand of the other, and gives their lengths there.
@@ -156,7 +156,8 @@ static bool is_unfinished_copy(const unitig_graph *graph, const trail ways[2], b
 {
     const size_t length = trail_length(&ways[0]);
     const bool outlasted = trail_length(&ways[1]) > length + (shallower ? 0 : graph->read_length);
-    return ways[0].ended && (shallower || outlasted) && is_alike(graph, &ways[0], &ways[1], length);
+    return ways[0].ended && (shallower || outlasted) &&
+           is_alike(graph, ways, length, 1 + MIN(length / 10, 5));
 }
 
 bool is_variant(const unitig_graph *graph, uint32_t strand, float weak)
@@ -183,7 +184,12 @@ bool is_variant(const unitig_graph *graph, uint32_t strand, float weak)
         trail_depth(graph, &ways[0], lengths[0]) > trail_depth(graph, &ways[1], lengths[1])) {
         return false;
     }
+    /* Branches of like depth that differ by a longer indel may be two lengths of a tandem repeat.
+     */
+    const size_t indel = longer - shorter;
+    const size_t most_indel = (share < 0.7f ? 3 * SMALL_INDEL : SMALL_INDEL) + longer / 20;
     return (longer <= 3 * graph->read_length && share < weak) ||
-           (longer - shorter <= SMALL_INDEL + longer / 20 &&
-            (longer <= SMALL_VARIANT || is_alike(graph, &ways[0], &ways[1], lengths[0])));
+           (indel <= most_indel &&
+            (longer <= SMALL_VARIANT ||
+             is_alike(graph, ways, lengths[0] - MIN(lengths[0], WORD - 1), indel + 6)));
 }

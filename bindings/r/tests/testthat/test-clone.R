@@ -28,6 +28,6 @@ test_that("clones are compared by name", {
 })
 
 test_that("divergence warns, and keeps a model", {
-  expect_warning(wild <- imitate(solved, network = "fcn", channels = 16, learning_rate = 1e30), "diverged")
+  expect_warning(wild <- imitate(solved, channels = 18, learning_rate = 1e30), "diverged")
   expect_length(play_puzzles(carved, model = wild), length(carved))
 })
