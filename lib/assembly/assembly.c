@@ -161,22 +161,11 @@ static bioopt_status find_reference(assembly *self, const char *origin)
     return BIOOPT_OK;
 }
 
-static void set_self_overlaps(assembly *self, bool whole)
+/* An order of both strands, and then its reverse, make an order of every strand with at least twice
+ * the overlap. */
+static bioopt_status find_bound(const assembly *self, int64_t *bound)
 {
-    for (size_t strand = 0; strand < self->strands.count; strand++) {
-        self->overlaps[strand * self->strands.count + strand] =
-            (uint16_t)MIN(whole ? sequences_length(&self->strands, strand) : SIZE_MAX, UINT16_MAX);
-    }
-}
-
-/* overlap_bound() sets aside strands that overlap each other as they do themselves. That is sound
- * only for exact overlaps, so otherwise it is shown no such pair. An order of both strands, and
- * then its reverse, make an order of every strand with at least twice the overlap. */
-static bioopt_status find_bound(assembly *self, int64_t *bound)
-{
-    set_self_overlaps(self, assembly_is_exact(self));
-    TRY(overlap_bound(self->overlaps, self->strands.count, bound));
-    set_self_overlaps(self, true);
+    TRY(overlap_bound(self->overlaps, self->strands.count, assembly_is_exact(self), bound));
     *bound /= self->matching.both_strands ? 2 : 1;
     return BIOOPT_OK;
 }
@@ -212,6 +201,10 @@ static bioopt_status prepare(assembly *self, const char *origin, const bioopt_op
     }
     if (self->genome.count > 0) {
         TRY(find_reference(self, origin));
+    }
+    for (size_t strand = 0; self->overlaps_given && strand < self->strands.count; strand++) {
+        self->overlaps[strand * self->strands.count + strand] =
+            (uint16_t)MIN(sequences_length(&self->strands, strand), UINT16_MAX);
     }
     int64_t bound = 0;
     TRY(find_bound(self, &bound));

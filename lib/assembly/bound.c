@@ -1,8 +1,8 @@
 /* The bound that the solver for orders reaches in a short run, which is usually the optimum.
  *
- * Copies of a read are set aside first. That loses nothing: a read adds at most its length wherever
- * it goes, and exactly that beside its twin. If there are very many overlaps, the shortest are all
- * counted as the longest of them, which can only raise the bound. */
+ * If overlaps are exact, copies of a read are set aside first. That loses nothing: a read adds at
+ * most its length wherever it goes, and exactly that beside its twin. If there are very many
+ * overlaps, the shortest are all counted as the longest of them, which can only raise the bound. */
 #include "assembly/bound.h"
 
 #include "assembly/tours/tours.h"
@@ -13,6 +13,7 @@ enum { MOST_LINKS = 1 << 20, LEAST_WORK = 1000000, WORK_FOR_A_READ = 10000 };
 typedef struct {
     const uint16_t *overlaps;
     size_t read_count;
+    bool exact;
     uint32_t *reads; /* but for the copies */
     size_t *tally;   /* of the overlaps of each length */
     size_t *starts;
@@ -42,7 +43,7 @@ static int64_t set_copies_aside(bounding *self)
 {
     int64_t copied = 0;
     for (uint32_t read = 0; read < self->read_count; read++) {
-        if (has_earlier_twin(self, read)) {
+        if (self->exact && has_earlier_twin(self, read)) {
             copied += overlap_of(self, read, read);
         } else {
             self->reads[self->problem.count++] = read;
@@ -104,9 +105,9 @@ static bioopt_status find_bound(bounding *self, int64_t *bound)
     return BIOOPT_OK;
 }
 
-bioopt_status overlap_bound(const uint16_t *overlaps, size_t count, int64_t *bound)
+bioopt_status overlap_bound(const uint16_t *overlaps, size_t count, bool exact, int64_t *bound)
 {
-    bounding self = {.overlaps = overlaps, .read_count = count};
+    bounding self = {.overlaps = overlaps, .read_count = count, .exact = exact};
     const bioopt_status status = find_bound(&self, bound);
     tour_solver_free(self.solver);
     memory_free(self.reads);

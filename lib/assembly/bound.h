@@ -3,5 +3,8 @@
 
 #include "core/error.h"
 
-/* `overlaps` is the square matrix of overlaps_find(). */
-CHECKED bioopt_status overlap_bound(const uint16_t *overlaps, size_t count, int64_t *bound);
+#include <stdbool.h>
+
+/* `overlaps` is a square table. It is `exact` if overlaps_tabulate() made it with no mismatches. */
+CHECKED bioopt_status overlap_bound(const uint16_t *overlaps, size_t count, bool exact,
+                                    int64_t *bound);
