@@ -1,6 +1,7 @@
 """bioopt order: its files, its keys, and the public data's optima."""
 
 import csv
+import itertools
 import random
 
 import pytest
@@ -90,3 +91,19 @@ def test_wrong_usage_is_named(bioopt, tmp_path):
 def test_too_many_reads_are_refused(bioopt, tmp_path):
     reads = write_reads(tmp_path / "reads.fa", ["ACGT"] * 250_001)
     assert "at most 250000 reads" in bioopt.refusal("order", reads)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_proof_about_huge_whole_scores_holds_to_the_last_digit(bioopt, tmp_path, seed):
+    draw = random.Random(seed).randrange
+    scores = [[10**12 * draw(2) + draw(4) for _ in range(6)] for _ in range(6)]
+    path = tmp_path / "huge.csv"
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in scores))
+
+    def total(order):
+        return sum(scores[a][b] for a, b in itertools.pairwise(order))
+
+    found = bioopt.json("order", "--scores", path)
+    best = max(map(total, itertools.permutations(range(6))))
+    assert total(found["order"]) == found["overlap"] == found["upper_bound"] == best
+    assert found["proven_optimal"]

@@ -83,6 +83,7 @@ static void choose_scale(tour_graph *graph, double cap)
     graph->range = MIN(span.high - span.low, cap);
     graph->exact =
         graph->range == 0 || (span.whole && graph->range >= 1 && graph->range <= most_gain);
+    graph->coarse = span.whole && graph->range > most_gain;
     if (graph->exact) {
         graph->scale = floor(most_gain / MAX(graph->range, 1));
         graph->unit = (int64_t)graph->scale;

@@ -25,7 +25,8 @@ typedef struct {
     double range;      /* the regret that gains 0 */
     double scale;      /* the gain for a score of 1 */
     bool exact;        /* whether gains are free of rounding */
-    int64_t unit;      /* the least difference between circuits that counts */
+    bool coarse;  /* whether whole scores were rounded, so that unequal sums may gain the same */
+    int64_t unit; /* the least difference between circuits that counts */
 } tour_graph;
 
 /* Regrets above `cap` count as `cap`, which leaves more precision for the others. */

@@ -20,6 +20,7 @@ enum {
     LEAST_PATIENCE = 130000000,
     MOST_PATIENCE = 500000000,
     PATIENCE_FOR_A_CITY = 100000,
+    NEAR_TIE_WORK = 10000000,
 };
 
 enum { BREEDING, SUBTOURS, DEGREES, PARTS };
@@ -38,6 +39,7 @@ struct tour_solver {
     uint32_t *order;
     double score;
     double regret;
+    bool proven;
 };
 
 static bioopt_status polish_cover(void *context, tour_sides *cover)
@@ -133,7 +135,8 @@ static bioopt_status sharpen(tour_solver *self)
     return BIOOPT_OK;
 }
 
-static bool is_proven(const tour_solver *self)
+/* Whether no circuit gains more, but for rounding. */
+static bool is_settled(const tour_solver *self)
 {
     return self->search.bound < tour_needed(&self->search);
 }
@@ -149,11 +152,11 @@ static bioopt_status assign(tour_solver *self, uint64_t limit)
     tour_matching *matching = &self->subtours.matching;
     TRY(tour_matching_solve(matching, limit));
     search->bound = tour_matching_bound(matching);
-    if (tour_matching_solved(matching) && !is_proven(self)) {
+    if (tour_matching_solved(matching) && !is_settled(self)) {
         search->bound = tour_subtours_bound(&self->subtours);
         tour_choose_neighbours(search, slack_of, matching, search->near);
         tour_polish(self->breeder, tour_subtours_cover(&self->subtours));
-        if (!is_proven(self) && !search->graph.starts && search->graph.cities > 2) {
+        if (!is_settled(self) && !search->graph.starts && search->graph.cities > 2) {
             return tour_degrees_create(search, matching, self->breeder, &self->degrees);
         }
     }
@@ -196,7 +199,7 @@ static bioopt_status advance(tour_solver *self)
 {
     const tour_search *search = &self->search;
     const uint64_t limit = search->work + ROUND_WORK;
-    while (search->work < limit && !is_proven(self) && search->best_gain == self->answered_gain) {
+    while (search->work < limit && !is_settled(self) && search->best_gain == self->answered_gain) {
         TRY(tour_matching_solved(&self->subtours.matching) ? take_turn(self) : assign(self, limit));
     }
     return BIOOPT_OK;
@@ -209,17 +212,42 @@ static bool has_converged(const tour_solver *self)
     return self->search.work - self->improved_at > MIN(patience, MOST_PATIENCE);
 }
 
+static bioopt_status keep_if_better(void *context, const uint32_t *order, bool *enough)
+{
+    tour_solver *self = context;
+    double regret = 0;
+    const double score = tour_graph_score(&self->search.graph, order, &regret);
+    if (self->problem.minimise ? score < self->score : score > self->score) {
+        self->score = score;
+        self->regret = regret;
+        memcpy(self->order, order, self->problem.count * sizeof *order);
+    }
+    *enough = false;
+    return BIOOPT_OK;
+}
+
+/* A proof about whole scores must hold to the last digit. If they were rounded, that takes the true
+ * sum of every order whose gain is near the best. */
+static bioopt_status prove(tour_solver *self)
+{
+    self->proven = is_settled(self);
+    return self->proven && self->search.graph.coarse
+               ? tour_find_ties(&self->search, NEAR_TIE_WORK, keep_if_better, self, &self->proven)
+               : BIOOPT_OK;
+}
+
 bioopt_status tour_solver_round(tour_solver *solver, bool persistent, run_report *report)
 {
     TRY(solver->breeder ? advance(solver) : begin(solver));
     update_answer(solver);
     TRY(sharpen(solver));
+    TRY(prove(solver));
     report->stage = "ordering";
     report->fraction = NAN;
     report->best = solver->score;
     report->work[0] = solver->search.work;
-    report->converged = !is_proven(solver) && !persistent && has_converged(solver);
-    report->complete = is_proven(solver) || report->converged;
+    report->converged = is_settled(solver) ? !solver->proven : !persistent && has_converged(solver);
+    report->complete = solver->proven || report->converged;
     return BIOOPT_OK;
 }
 
@@ -227,12 +255,12 @@ tour_answer tour_solver_answer(const tour_solver *solver)
 {
     const tour_graph *graph = &solver->search.graph;
     const int64_t gap = solver->search.bound - solver->search.best_gain;
-    const int64_t rounded = graph->exact ? gap - gap % graph->unit : gap + graph->unit;
-    const double room = is_proven(solver) ? 0 : (double)rounded / graph->scale;
+    const int64_t rounded = graph->exact ? gap - gap % graph->unit : gap + 2 * graph->unit;
+    const double room = solver->proven ? 0 : (double)rounded / graph->scale;
     return (tour_answer){.order = solver->order,
                          .score = solver->score,
                          .bound = solver->score + (solver->problem.minimise ? -room : room),
-                         .proven = is_proven(solver)};
+                         .proven = solver->proven};
 }
 
 bioopt_status tour_solver_ties(const tour_solver *solver, uint64_t steps, tour_visitor visit,
