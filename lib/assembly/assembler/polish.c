@@ -91,11 +91,10 @@ static bool try_words(const polisher *self, pile *counts, const read_bases *read
             continue;
         }
         next = at.end + PROBE_EVERY;
-        const uint32_t number = slot_number(*words_slot(&self->words, word_key(at.word)));
-        if (number == 0 || self->words.entries[number - 1].repeated != repeated) {
+        const word_entry *entry = words_find(&self->words, at.word);
+        if (!entry || entry->repeated != repeated) {
             continue;
         }
-        const word_entry *entry = &self->words.entries[number - 1];
         const bool turn = (entry->strand ^ word_is_turned(at.word)) % 2;
         read_bases turned;
         if (turn) {

@@ -101,7 +101,7 @@ static inline void words_prefetch(const word_table *self, uint64_t key)
 
 static inline word_entry *words_find(const word_table *self, word_pair word)
 {
-    const uint32_t slot = *words_slot(self, word_key(word));
+    const uint32_t slot = self->entries ? *words_slot(self, word_key(word)) : 0;
     return slot ? &self->entries[slot_number(slot) - 1] : NULL;
 }
 
