@@ -33,18 +33,9 @@ void kmer_spell(kmer value, int64_t k, char *letters)
     }
 }
 
-static uint64_t reverse_bases(uint64_t bases)
-{
-    bases = (bases >> 2 & 0x3333333333333333) | (bases & 0x3333333333333333) << 2;
-    bases = (bases >> 4 & 0x0F0F0F0F0F0F0F0F) | (bases & 0x0F0F0F0F0F0F0F0F) << 4;
-    return __builtin_bswap64(bases);
-}
-
 kmer kmer_canonical(kmer value, int64_t k)
 {
-    const kmer reversed =
-        (kmer)reverse_bases((uint64_t)value) << 64 | reverse_bases((uint64_t)(value >> 64));
-    const kmer opposite = ~reversed >> (128 - 2 * k);
+    const kmer opposite = kmer_opposite(value, k);
     return opposite < value ? opposite : value;
 }
 

@@ -53,6 +53,21 @@ bool kmer_parse(const char *letters, size_t length, int64_t k, kmer *value);
 /* Writes k letters, and no zero byte. */
 void kmer_spell(kmer value, int64_t k, char *letters);
 
+static inline uint64_t kmer_reverse_bases(uint64_t bases)
+{
+    bases = (bases >> 2 & 0x3333333333333333) | (bases & 0x3333333333333333) << 2;
+    bases = (bases >> 4 & 0x0F0F0F0F0F0F0F0F) | (bases & 0x0F0F0F0F0F0F0F0F) << 4;
+    return __builtin_bswap64(bases);
+}
+
+/* The reverse complement. */
+static inline kmer kmer_opposite(kmer value, int64_t k)
+{
+    const kmer reversed = (kmer)kmer_reverse_bases((uint64_t)value) << 64 |
+                          kmer_reverse_bases((uint64_t)(value >> 64));
+    return ~reversed >> (128 - 2 * k);
+}
+
 /* The alphabetically smaller of a k-mer and its reverse complement. */
 kmer kmer_canonical(kmer value, int64_t k);
 

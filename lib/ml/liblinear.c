@@ -2,6 +2,7 @@
 #include "ml/liblinear.h"
 
 #include "core/memory.h"
+#include "ml/loading.h"
 
 #include <dlfcn.h>
 #include <linear.h>
@@ -11,13 +12,6 @@
 static void print_nothing(const char *text)
 {
     (void)text;
-}
-
-static bool find_function(void *library, const char *name, void *function)
-{
-    void *address = library ? dlsym(library, name) : NULL;
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
 }
 
 /* It is opened by name for two reasons. A host program's own train() would capture a plain call.

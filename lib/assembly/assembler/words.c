@@ -2,16 +2,6 @@
 
 #include "core/sort.h"
 
-#include <string.h>
-
-word_pair word_of_key(uint64_t key)
-{
-    uint64_t turned = __builtin_bswap64(~key);
-    turned = (turned & 0x0f0f0f0f0f0f0f0f) << 4 | (turned >> 4 & 0x0f0f0f0f0f0f0f0f);
-    turned = (turned & 0x3333333333333333) << 2 | (turned >> 2 & 0x3333333333333333);
-    return (word_pair){key, turned >> (64 - 2 * WORD)};
-}
-
 bioopt_status refuse_large_genome(void)
 {
     return FAIL(BIOOPT_ERROR_LIMIT,

@@ -37,7 +37,10 @@ static inline uint64_t word_key(word_pair word)
     return MIN(word.forward, word.reverse);
 }
 
-word_pair word_of_key(uint64_t key);
+static inline word_pair word_of_key(uint64_t key)
+{
+    return (word_pair){key, (uint64_t)kmer_opposite(key, WORD)};
+}
 
 /* A strand is twice the number of a sequence, plus 1 for its reverse complement. */
 #define NO_STRAND UINT32_MAX

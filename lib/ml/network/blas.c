@@ -8,21 +8,19 @@
 #include "ml/network/blas.h"
 
 #include "core/memory.h"
+#include "ml/loading.h"
 
 #include <cblas.h>
 #include <dlfcn.h>
-#include <string.h>
 
 enum { SIDE = 64, ONE_THREAD_VOLUME = SIDE * SIDE * SIDE };
 
 bioopt_status blas_open(blas *library)
 {
     void *handle = dlopen(OPENBLAS_SONAME, RTLD_LAZY | RTLD_NODELETE);
-    void *address = handle ? dlsym(handle, "cblas_sgemm") : NULL;
-    if (!address) {
+    if (!find_function(handle, "cblas_sgemm", &library->sgemm)) {
         return FAIL(BIOOPT_ERROR_FILE, "cannot load OpenBLAS: %s", dlerror());
     }
-    memcpy(&library->sgemm, &address, sizeof address);
     dlclose(handle);
     return BIOOPT_OK;
 }
