@@ -1,1 +1,0 @@
-bioopt_sources(batch.c builder.c custom.c env.c episode.c)

@@ -1,1 +1,0 @@
-bioopt_tests(batch builder properties)

@@ -1,6 +1,0 @@
-bioopt_tests(carve optima puzzle records)
-bioopt_tests(analysis measures)
-bioopt_tests(alignment)
-bioopt_tests(players)
-bioopt_tests(aligner pair_hmm)
-bioopt_tests(cloning lattice)
