@@ -57,7 +57,7 @@ static subject carve(char **paths, size_t count)
         bioopt_alignment *alignment = NULL;
         bioopt_puzzles *carved = NULL;
         must(bioopt_alignment_read(*path, &alignment));
-        must(bioopt_carve(alignment, options, &carved));
+        must(bioopt_alignment_carve(alignment, options, &carved));
         for (size_t i = 0; i < carved->count; i++) {
             puzzle_record record;
             records_get(carved, i, &record);

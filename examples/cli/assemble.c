@@ -42,7 +42,7 @@ static bioopt_status insist_on_contigs(const invocation *call, const bioopt_cont
 {
     size_t count = 0;
     const char *least = NULL;
-    TRY(bioopt_contigs_count(contigs, &count, NULL, NULL));
+    TRY(bioopt_contigs_shape(contigs, &count, NULL, NULL));
     TRY(bioopt_options_get(call->options, "min_length", &least));
     return count > 0
                ? BIOOPT_OK

@@ -11,7 +11,7 @@ static bioopt_status carve(const invocation *call, carving *job)
 {
     size_t count = 0;
     TRY(bioopt_alignment_read(operand(call, 0), &job->alignment));
-    TRY(bioopt_carve(job->alignment, call->options, &job->puzzles));
+    TRY(bioopt_alignment_carve(job->alignment, call->options, &job->puzzles));
     TRY(bioopt_puzzles_count(job->puzzles, &count));
     TRY(write_puzzles(call, job->puzzles, BIOOPT_FORMAT_JSON));
     note(call, "puzzles carved: %zu", count);

@@ -59,13 +59,13 @@ static bioopt_status compare(const invocation *call, analysis *job)
     TRY(drive(call, job->run));
     bioopt_buffer *text = NULL;
     if (table_wanted(call)) {
-        TRY(bioopt_compare_format(job->run, output_format(call, BIOOPT_FORMAT_TEXT), &text));
+        TRY(bioopt_compare_report(job->run, output_format(call, BIOOPT_FORMAT_TEXT), &text));
         TRY(write_result(call, text));
     }
     if (report_format(call) != BIOOPT_FORMAT_JSON) {
         return BIOOPT_OK;
     }
-    TRY(bioopt_compare_format(job->run, BIOOPT_FORMAT_JSON, &text));
+    TRY(bioopt_compare_report(job->run, BIOOPT_FORMAT_JSON, &text));
     return print_text(stdout, text);
 }
 
@@ -113,6 +113,6 @@ const command filter_command = {
     .most_operands = SIZE_MAX,
     .example = "human.jsonl --threshold 0.7 -o best.jsonl",
     .flags = (const flag *const[]){&text_output_flag, NULL},
-    .create_options = bioopt_pareto_options_create,
+    .create_options = bioopt_filter_options_create,
     .run = run_filter,
 };

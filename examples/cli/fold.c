@@ -59,7 +59,7 @@ static bioopt_status fold_file(const invocation *call, fold_work *job)
 static bioopt_status format_result(const void *result, bioopt_format format, bioopt_buffer **text)
 {
     const fold_work *job = result;
-    return job->chains ? bioopt_fold_many_format(job->run, format, text)
+    return job->chains ? bioopt_fold_many_report(job->run, format, text)
                        : bioopt_folding_format(job->folding, format, text);
 }
 

@@ -19,7 +19,7 @@ static bioopt_status save_files(const invocation *call, imitation *job)
         return BIOOPT_OK;
     }
     bioopt_buffer *curve = NULL;
-    TRY(bioopt_imitate_format(job->run, BIOOPT_FORMAT_TSV, &curve));
+    TRY(bioopt_imitate_report(job->run, BIOOPT_FORMAT_TSV, &curve));
     return write_file(flag_value(call, &curve_flag), curve);
 }
 
@@ -46,7 +46,7 @@ static bioopt_status imitate(const invocation *call, imitation *job)
     TRY(drive(call, job->run));
     TRY(save_files(call, job));
     bioopt_buffer *report = NULL;
-    TRY(bioopt_imitate_format(job->run, report_format(call), &report));
+    TRY(bioopt_imitate_report(job->run, report_format(call), &report));
     TRY(print_text(stdout, report));
     return refuse_divergence(call, job->run);
 }

@@ -36,7 +36,7 @@ static bioopt_status read_graph(const invocation *call, const char *path, bioopt
     }
     bioopt_contigs *contigs = NULL;
     TRY(bioopt_contigs_read(path, &contigs));
-    const bioopt_status status = bioopt_assembly_graph(contigs, call->rules, env);
+    const bioopt_status status = bioopt_contigs_env(contigs, call->rules, env);
     bioopt_contigs_destroy(contigs);
     return status;
 }

@@ -23,7 +23,7 @@ static bioopt_status start_order(const invocation *call, bioopt_run **run)
     }
     TRY(sink_check(call));
     return scores ? bioopt_order_scores_read_start(scores, call->options, run)
-                  : bioopt_order_file_start(reads, genome, call->options, run);
+                  : bioopt_order_read_start(reads, genome, call->options, run);
 }
 
 static bioopt_status format_ordering(const void *result, bioopt_format format, bioopt_buffer **text)

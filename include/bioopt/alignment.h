@@ -1,10 +1,8 @@
-/* Nucleotide alignments: reading, writing, making and improving them. docs/alignment.md describes
- * the method. */
+/* Nucleotide alignments: reading, writing and judging them. docs/formats.md describes the files. */
 #ifndef BIOOPT_ALIGNMENT_H
 #define BIOOPT_ALIGNMENT_H
 
-#include <bioopt/options.h>
-#include <bioopt/run.h>
+#include <bioopt/core.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -34,8 +32,7 @@ BIOOPT_CHECKED bioopt_status bioopt_alignment_shape(const bioopt_alignment *alig
 BIOOPT_CHECKED bioopt_status bioopt_alignment_row(const bioopt_alignment *alignment, size_t index,
                                                   const char **name, char *row);
 
-/* JSON has `names` and `rows`. There are three more forms. */
-enum { BIOOPT_FORMAT_FASTA = 5, BIOOPT_FORMAT_STOCKHOLM = 6, BIOOPT_FORMAT_CLUSTAL = 7 };
+/* As FASTA, STOCKHOLM, CLUSTAL, or JSON with `names` and `rows`. */
 BIOOPT_CHECKED bioopt_status bioopt_alignment_format(const bioopt_alignment *alignment,
                                                      bioopt_format format, bioopt_buffer **text);
 
@@ -52,27 +49,6 @@ BIOOPT_CHECKED bioopt_status bioopt_alignment_accuracy(const bioopt_alignment *a
                                                        const bioopt_alignment *reference,
                                                        double *precision, double *recall,
                                                        double *f1);
-
-enum { BIOOPT_ALIGN_MAX_LENGTH = 250000 }; /* bases in a sequence, for the runs below */
-
-/* For both runs. */
-BIOOPT_CHECKED bioopt_status bioopt_align_options_create(bioopt_options **options);
-
-/* Makes a run that aligns the sequences, whatever gaps they have. */
-BIOOPT_CHECKED bioopt_status bioopt_align_start(const bioopt_alignment *sequences,
-                                                const bioopt_options *options, bioopt_run **run);
-
-/* Makes a run that improves an alignment. */
-BIOOPT_CHECKED bioopt_status bioopt_refine_start(const bioopt_alignment *alignment,
-                                                 const bioopt_options *options, bioopt_run **run);
-
-/* The alignment that either run has so far. */
-BIOOPT_CHECKED bioopt_status bioopt_align_result(const bioopt_run *run,
-                                                 bioopt_alignment **alignment);
-
-/* What either run did, as a line of text or as JSON. */
-BIOOPT_CHECKED bioopt_status bioopt_align_report(const bioopt_run *run, bioopt_format format,
-                                                 bioopt_buffer **text);
 
 #ifdef __cplusplus
 }

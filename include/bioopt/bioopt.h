@@ -2,7 +2,9 @@
 #ifndef BIOOPT_BIOOPT_H
 #define BIOOPT_BIOOPT_H
 
+#include <bioopt/aligner.h>
 #include <bioopt/alignment.h>
+#include <bioopt/assembler.h>
 #include <bioopt/assembly.h>
 #include <bioopt/batch.h>
 #include <bioopt/builder.h>
@@ -22,6 +24,7 @@
 #include <bioopt/output.h>
 #include <bioopt/play.h>
 #include <bioopt/puzzle.h>
+#include <bioopt/puzzles.h>
 #include <bioopt/run.h>
 #include <bioopt/sheet.h>
 

@@ -24,7 +24,7 @@ BIOOPT_CHECKED bioopt_status bioopt_imitate_result(const bioopt_run *run, bioopt
 
 /* Text and JSON report the training, and how that network plays the held-out puzzles. TSV is the
  * loss curve. */
-BIOOPT_CHECKED bioopt_status bioopt_imitate_format(const bioopt_run *run, bioopt_format format,
+BIOOPT_CHECKED bioopt_status bioopt_imitate_report(const bioopt_run *run, bioopt_format format,
                                                    bioopt_buffer **text);
 
 /* The file is safetensors. One that is damaged, or holds anything else, gives BIOOPT_ERROR_INPUT.

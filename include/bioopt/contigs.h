@@ -1,34 +1,17 @@
-/* Assembling real short reads of a small genome into contigs. docs/assembler.md describes the
- * method. */
+/* Contigs, and the graph that joins them: what the assembler gives, or a file holds. They never
+ * change. */
 #ifndef BIOOPT_CONTIGS_H
 #define BIOOPT_CONTIGS_H
 
-#include <bioopt/alignment.h>
 #include <bioopt/env.h>
-#include <bioopt/run.h>
-#include <bioopt/sheet.h>
+#include <bioopt/options.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum {
-    BIOOPT_ASSEMBLE_MAX_GENOME = 2000000,
-    BIOOPT_ASSEMBLE_MAX_BASES = 2000000000, /* in all the reads together */
-    BIOOPT_ASSEMBLE_MAX_READ_LENGTH = 2000
-};
-
-BIOOPT_CHECKED bioopt_status bioopt_assemble_options_create(bioopt_options **options);
-
-/* Makes a run that assembles the reads of a sheet's only sample. Mates are found by name. */
-BIOOPT_CHECKED bioopt_status bioopt_assemble_start(const bioopt_sheet *reads,
-                                                   const bioopt_options *options, bioopt_run **run);
-
-/* Contigs, longest first, and the graph that joins them. It never changes. */
 typedef struct bioopt_contigs bioopt_contigs;
 
-BIOOPT_CHECKED bioopt_status bioopt_assemble_result(const bioopt_run *run,
-                                                    bioopt_contigs **contigs);
 BIOOPT_API void bioopt_contigs_destroy(bioopt_contigs *contigs);
 
 enum { BIOOPT_CONTIGS_MAX_BASES = 50000000 }; /* in a file of contigs, or a reference */
@@ -40,7 +23,7 @@ BIOOPT_CHECKED bioopt_status bioopt_contigs_parse(const void *bytes, size_t size
                                                   bioopt_contigs **contigs);
 
 /* Contigs of at least `n50` bases hold half of all the `bases`. All three may be 0. */
-BIOOPT_CHECKED bioopt_status bioopt_contigs_count(const bioopt_contigs *contigs, size_t *count,
+BIOOPT_CHECKED bioopt_status bioopt_contigs_shape(const bioopt_contigs *contigs, size_t *count,
                                                   size_t *bases, size_t *n50);
 
 /* `depth` is the mean number of reads over a base, or NaN if a file did not give it. */
@@ -48,8 +31,7 @@ BIOOPT_CHECKED bioopt_status bioopt_contigs_sequence(const bioopt_contigs *conti
                                                      const char **bases, double *depth,
                                                      int32_t *circular);
 
-/* Writes BIOOPT_FORMAT_FASTA, or this, which also holds the links. */
-enum { BIOOPT_FORMAT_GFA = 8 };
+/* As FASTA, or as GFA, which also holds the links. */
 BIOOPT_CHECKED bioopt_status bioopt_contigs_format(const bioopt_contigs *contigs,
                                                    bioopt_format format, bioopt_buffer **text);
 
@@ -67,8 +49,8 @@ BIOOPT_CHECKED bioopt_status bioopt_contigs_report(const bioopt_contigs *contigs
 
 /* The graph as an instance of <bioopt/assembly.h>, with its options. The contigs are its reads, on
  * both strands, and only links count as overlaps. */
-BIOOPT_CHECKED bioopt_status bioopt_assembly_graph(const bioopt_contigs *contigs,
-                                                   const bioopt_options *options, bioopt_env **env);
+BIOOPT_CHECKED bioopt_status bioopt_contigs_env(const bioopt_contigs *contigs,
+                                                const bioopt_options *options, bioopt_env **env);
 
 #ifdef __cplusplus
 }

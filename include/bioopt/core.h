@@ -15,7 +15,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define BIOOPT_VERSION "0.1.0"
+#define BIOOPT_VERSION "1.0.0"
+#define BIOOPT_VERSION_NUMBER 10000 /* for #if: 1.2.3 is 10203 */
 
 #ifdef __GNUC__
 #define BIOOPT_API __attribute__((visibility("default")))
@@ -58,12 +59,19 @@ BIOOPT_CHECKED bioopt_status bioopt_buffer_view(const bioopt_buffer *buffer, con
                                                 size_t *size);
 BIOOPT_API void bioopt_buffer_destroy(bioopt_buffer *buffer);
 
-/* The forms in which a result can be written out. */
+/* The forms in which a result can be written out. A _format function writes a handle, and a _report
+ * function says what a run did. Each names the forms that it has, and refuses the others. */
 typedef int32_t bioopt_format;
 enum {
-    BIOOPT_FORMAT_TEXT = 0, /* for a person */
-    BIOOPT_FORMAT_JSON = 1, /* one object */
-    BIOOPT_FORMAT_TSV = 2   /* one table with a header */
+    BIOOPT_FORMAT_TEXT = 0,        /* for a person */
+    BIOOPT_FORMAT_JSON = 1,        /* one object */
+    BIOOPT_FORMAT_TSV = 2,         /* one table with a header */
+    BIOOPT_FORMAT_COORDINATES = 3, /* of folds: TSV with a row for each residue */
+    BIOOPT_FORMAT_PDB = 4,
+    BIOOPT_FORMAT_FASTA = 5,
+    BIOOPT_FORMAT_STOCKHOLM = 6,
+    BIOOPT_FORMAT_CLUSTAL = 7,
+    BIOOPT_FORMAT_GFA = 8
 };
 
 #ifdef __cplusplus

@@ -43,11 +43,8 @@ BIOOPT_CHECKED bioopt_status bioopt_folding_episode(const bioopt_folding *foldin
                                                     bioopt_episode **episode);
 
 /* Text draws the best fold, and JSON is the whole result. TSV has a row for each fold held, with
- * its moves. There are two more forms. */
-enum {
-    BIOOPT_FORMAT_COORDINATES = 3, /* TSV with a row for each residue of each fold */
-    BIOOPT_FORMAT_PDB = 4          /* alpha carbons, with a model for each fold */
-};
+ * its moves, and COORDINATES one for each of their residues. PDB has a model of alpha carbons for
+ * each fold. */
 BIOOPT_CHECKED bioopt_status bioopt_folding_format(const bioopt_folding *folding,
                                                    bioopt_format format, bioopt_buffer **text);
 
@@ -100,7 +97,7 @@ BIOOPT_CHECKED bioopt_status bioopt_fold_many_result(const bioopt_run *run, size
                                                      bioopt_folding **folding);
 
 /* All the results so far, in one document. JSON lists them as `results`. */
-BIOOPT_CHECKED bioopt_status bioopt_fold_many_format(const bioopt_run *run, bioopt_format format,
+BIOOPT_CHECKED bioopt_status bioopt_fold_many_report(const bioopt_run *run, bioopt_format format,
                                                      bioopt_buffer **text);
 
 #ifdef __cplusplus

@@ -21,13 +21,12 @@ enum {
 
 BIOOPT_CHECKED bioopt_status bioopt_order_options_create(bioopt_options **options);
 
-BIOOPT_CHECKED bioopt_status bioopt_order_reads_start(const char *const *reads, size_t count,
-                                                      const char *genome,
-                                                      const bioopt_options *options,
-                                                      bioopt_run **run);
+BIOOPT_CHECKED bioopt_status bioopt_order_start(const char *const *reads, size_t count,
+                                                const char *genome, const bioopt_options *options,
+                                                bioopt_run **run);
 
 /* From FASTA or FASTQ, gzipped or not. A TSPLIB file is recognised, and taken as scores. */
-BIOOPT_CHECKED bioopt_status bioopt_order_file_start(const char *path, const char *genome_path,
+BIOOPT_CHECKED bioopt_status bioopt_order_read_start(const char *path, const char *genome_path,
                                                      const bioopt_options *options,
                                                      bioopt_run **run);
 
@@ -64,7 +63,7 @@ BIOOPT_CHECKED bioopt_status bioopt_ordering_order(const bioopt_ordering *orderi
 
 /* The summed score, and the bound that no order is better than: an upper one, but a lower one when
  * minimising. */
-BIOOPT_CHECKED bioopt_status bioopt_ordering_score(const bioopt_ordering *ordering, double *overlap,
+BIOOPT_CHECKED bioopt_status bioopt_ordering_score(const bioopt_ordering *ordering, double *score,
                                                    double *bound, int32_t *proven_optimal);
 
 /* What the reads spell; NULL for a matrix. It lasts as long as the result. */

@@ -63,7 +63,7 @@ size_t contigs_n50(const bioopt_contigs *contigs)
     return low;
 }
 
-bioopt_status bioopt_contigs_count(const bioopt_contigs *contigs, size_t *count, size_t *bases,
+bioopt_status bioopt_contigs_shape(const bioopt_contigs *contigs, size_t *count, size_t *bases,
                                    size_t *n50)
 {
     REQUIRE(contigs);

@@ -2,8 +2,8 @@
 #include "assembly/assembly.h"
 #include "assembly/contigs.h"
 
-bioopt_status bioopt_assembly_graph(const bioopt_contigs *contigs, const bioopt_options *options,
-                                    bioopt_env **env)
+bioopt_status bioopt_contigs_env(const bioopt_contigs *contigs, const bioopt_options *options,
+                                 bioopt_env **env)
 {
     REQUIRE_OUT(env);
     REQUIRE(contigs);

@@ -230,7 +230,7 @@ static bioopt_status print_json(const many_job *job, bioopt_stop stop, bioopt_bu
     return json_end_writing(&json, JSON_READABLE, text);
 }
 
-bioopt_status bioopt_fold_many_format(const bioopt_run *run, bioopt_format format,
+bioopt_status bioopt_fold_many_report(const bioopt_run *run, bioopt_format format,
                                       bioopt_buffer **text)
 {
     REQUIRE_OUT(text);

@@ -391,8 +391,8 @@ static bioopt_status read_config(const bioopt_options *given, carve_config *conf
     return status;
 }
 
-bioopt_status bioopt_carve(const bioopt_alignment *alignment, const bioopt_options *options,
-                           bioopt_puzzles **puzzles)
+bioopt_status bioopt_alignment_carve(const bioopt_alignment *alignment,
+                                     const bioopt_options *options, bioopt_puzzles **puzzles)
 {
     REQUIRE_OUT(puzzles);
     REQUIRE(alignment);

@@ -5,7 +5,7 @@
 #include "io/source.h"
 #include "msa/board.h"
 
-#include <bioopt/play.h>
+#include <bioopt/puzzles.h>
 
 enum { HARDEST = 9 }; /* difficulties start at 1 */
 

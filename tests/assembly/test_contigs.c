@@ -218,7 +218,7 @@ static void facts_are_given(void **state)
     (void)state;
     bioopt_contigs *contigs = parsed(graph);
     size_t sizes[3] = {0};
-    assert_ok(bioopt_contigs_count(contigs, &sizes[0], &sizes[1], &sizes[2]));
+    assert_ok(bioopt_contigs_shape(contigs, &sizes[0], &sizes[1], &sizes[2]));
     assert_memory_equal(sizes, ((size_t[]){3, 19, 5}), sizeof sizes);
     const char *bases = NULL;
     double depth = 0;
@@ -261,7 +261,7 @@ static bioopt_status use_graph(void *reference)
     TRY(bioopt_contigs_parse(graph, strlen(graph), &contigs));
     bioopt_status status = bioopt_contigs_report(reference, reference, BIOOPT_FORMAT_TEXT, &report);
     if (status == BIOOPT_OK) {
-        status = bioopt_assembly_graph(contigs, NULL, &env);
+        status = bioopt_contigs_env(contigs, NULL, &env);
     }
     bioopt_env_destroy(env);
     bioopt_buffer_destroy(report);

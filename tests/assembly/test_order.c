@@ -75,7 +75,7 @@ static bioopt_ordering *order_reads(const char *const *reads, size_t count, cons
     bioopt_run *run = NULL;
     assert_ok(bioopt_order_options_create(&options));
     set_options(options, settings);
-    assert_ok(bioopt_order_reads_start(reads, count, genome, options, &run));
+    assert_ok(bioopt_order_start(reads, count, genome, options, &run));
     bioopt_options_destroy(options);
     return finish(run);
 }
@@ -303,8 +303,8 @@ static bioopt_status order_and_report(void *options)
     bioopt_run *run = NULL;
     bioopt_ordering *found = NULL;
     bioopt_buffer *text = NULL;
-    bioopt_status status = bioopt_order_reads_start(READS("AACCGGTTAC", "GGTTACAG", "AACCGGTTAC"),
-                                                    "AC", options, &run);
+    bioopt_status status =
+        bioopt_order_start(READS("AACCGGTTAC", "GGTTACAG", "AACCGGTTAC"), "AC", options, &run);
     status = status ? status : bioopt_run_finish(run);
     status = status ? status : bioopt_order_result(run, &found);
     status = status ? status : bioopt_ordering_format(found, BIOOPT_FORMAT_TEXT, &text);

@@ -80,7 +80,7 @@ static bioopt_status write_every_form(const bioopt_run *run, const bioopt_foldin
     for (bioopt_format form = 0; form <= BIOOPT_FORMAT_PDB && status == BIOOPT_OK; form++) {
         bioopt_buffer *all = NULL;
         bioopt_buffer *one = NULL;
-        status = bioopt_fold_many_format(run, form, &all);
+        status = bioopt_fold_many_report(run, form, &all);
         status = status ? status : bioopt_folding_format(folding, form, &one);
         bioopt_buffer_destroy(all);
         bioopt_buffer_destroy(one);

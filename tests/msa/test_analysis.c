@@ -36,7 +36,7 @@ static void check_kept(const char *settings, const char *expected)
     bioopt_puzzles *kept = NULL;
     bioopt_buffer *text = NULL;
     size_t count = 0;
-    assert_ok(bioopt_pareto_options_create(&options));
+    assert_ok(bioopt_filter_options_create(&options));
     set_options(options, settings);
     assert_ok(bioopt_puzzles_filter(given, options, &kept));
     assert_ok(bioopt_puzzles_count(kept, &count));
@@ -78,7 +78,7 @@ static void test_the_filter_needs_a_solution(void **state)
 static void check_table(const bioopt_run *run, bioopt_format format, const char *words)
 {
     bioopt_buffer *text = NULL;
-    assert_ok(bioopt_compare_format(run, format, &text));
+    assert_ok(bioopt_compare_report(run, format, &text));
     assert_contains(text->bytes, words);
     bioopt_buffer_destroy(text);
 }
@@ -109,7 +109,7 @@ static bioopt_status analyse(void *given)
     status = status == BIOOPT_OK ? bioopt_run_finish(run) : status;
     for (bioopt_format format = 0; status == BIOOPT_OK && format <= BIOOPT_FORMAT_TSV; format++) {
         bioopt_buffer *text = NULL;
-        status = bioopt_compare_format(run, format, &text);
+        status = bioopt_compare_report(run, format, &text);
         bioopt_buffer_destroy(text);
     }
     bioopt_run_destroy(run);

@@ -59,7 +59,7 @@ static bioopt_status try_carve(const bioopt_alignment *from, const char *setting
     bioopt_options *options = NULL;
     assert_ok(bioopt_carve_options_create(&options));
     set_options(options, settings);
-    const bioopt_status status = bioopt_carve(from, options, list);
+    const bioopt_status status = bioopt_alignment_carve(from, options, list);
     bioopt_options_destroy(options);
     return status;
 }
@@ -402,7 +402,7 @@ static void test_puzzles_that_do_not_belong(void **state)
 static bioopt_status carve_some(void *from)
 {
     bioopt_puzzles *list = NULL;
-    const bioopt_status status = bioopt_carve(from, NULL, &list);
+    const bioopt_status status = bioopt_alignment_carve(from, NULL, &list);
     bioopt_puzzles_destroy(list);
     return status;
 }

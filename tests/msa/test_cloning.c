@@ -91,7 +91,7 @@ static const imitation *job_of(const bioopt_run *run)
 static void check_report(const bioopt_run *run, bioopt_format format, const char *words)
 {
     bioopt_buffer *text = NULL;
-    assert_ok(bioopt_imitate_format(run, format, &text));
+    assert_ok(bioopt_imitate_report(run, format, &text));
     assert_contains(text->bytes, words);
     bioopt_buffer_destroy(text);
 }
@@ -277,7 +277,7 @@ static void test_the_report(void **state)
     check_report(run, BIOOPT_FORMAT_TEXT, "90 to train on, 10 held out");
     check_report(run, BIOOPT_FORMAT_TSV, "held_out_loss\n0\t0\tNA\t");
     bioopt_buffer *text = NULL;
-    assert_ok(bioopt_imitate_format(run, BIOOPT_FORMAT_JSON, &text));
+    assert_ok(bioopt_imitate_report(run, BIOOPT_FORMAT_JSON, &text));
     json_reader json = json_begin_reading(source_memory("report", text->bytes, text->size));
     const json_node *held_out = json_get_object(&json, json.root, "held_out");
     const json_node *teachers = json_get_object(&json, held_out, "demonstrators");
@@ -367,7 +367,7 @@ static bioopt_status train_and_report(void *context)
     TRY(bioopt_imitate_start(plan->solved, plan->options, &run));
     bioopt_status status = bioopt_run_finish(run);
     if (status == BIOOPT_OK) {
-        status = bioopt_imitate_format(run, BIOOPT_FORMAT_TEXT, &text);
+        status = bioopt_imitate_report(run, BIOOPT_FORMAT_TEXT, &text);
     }
     bioopt_buffer_destroy(text);
     bioopt_run_destroy(run);

@@ -75,7 +75,7 @@ class Alignment(Handle):
         return int(call("alignment_shape", self)[0])
 
     def format(self, format: Format = "fasta") -> str:
-        return text_of("alignment", self, call("alignment_choose_format", format, None))
+        return text_of("alignment_format", self, call("alignment_choose_format", format, None))
 
     def save(self, path: StrPath, format: Format | None = None) -> None:
         """Without a `format`, the extension chooses one, or else it is FASTA."""

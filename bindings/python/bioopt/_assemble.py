@@ -76,7 +76,7 @@ class Contigs(Handle, Sequence[Contig]):
     def format(self, format: Format = "fasta") -> str:
         if format not in FORMATS:
             raise ArgumentError(f"contigs are written as fasta or gfa, not {format}")
-        return text_of("contigs", self, FORMATS[format])
+        return text_of("contigs_format", self, FORMATS[format])
 
     def save(self, path: StrPath, format: Format | None = None) -> None:
         """Without a `format`, a name that ends in .gfa gets GFA, and any other FASTA."""

@@ -165,10 +165,10 @@ class Episode(Changing):
     @property
     def solution(self) -> dict[str, Any]:
         """The problem's own view of it, such as a fold's `coordinates` or the reads' `order`."""
-        return dict(json.loads(text_of("episode", self, lib.BIOOPT_FORMAT_JSON)))
+        return dict(json.loads(text_of("episode_format", self, lib.BIOOPT_FORMAT_JSON)))
 
     def __repr__(self) -> str:
-        return text_of("episode", self).rstrip()
+        return text_of("episode_format", self).rstrip()
 
 
 class Batch(Handle):

@@ -81,7 +81,7 @@ class Folding:
 
     def to_pdb(self) -> str:
         """Alpha carbons for a molecular viewer, with a model for each of `folds`."""
-        return text_of("folding", self._rebuilt(), lib.BIOOPT_FORMAT_PDB)
+        return text_of("folding_format", self._rebuilt(), lib.BIOOPT_FORMAT_PDB)
 
     def save(self, path: StrPath, format: Format | None = None) -> None:
         """Writes what the command's flag of that name does; .pdb and .tsv imply the first two."""
@@ -109,7 +109,7 @@ class Foldings(list[Folding]):
 
 
 def _folding_of(handle: Any, make_env: Callable[[], HP]) -> Folding:
-    details = json.loads(text_of("folding", handle, lib.BIOOPT_FORMAT_JSON))
+    details = json.loads(text_of("folding_format", handle, lib.BIOOPT_FORMAT_JSON))
     plain = ["name", "sequence", "lattice", "energy", "lower_bound", "proven_optimal", "moves"]
     return Folding(
         **{key: details[key] for key in plain},
@@ -118,7 +118,7 @@ def _folding_of(handle: Any, make_env: Callable[[], HP]) -> Folding:
         folds=details.get("folds") or [details["moves"]],
         stop_reason=details["stop_reason"],
         details=details,
-        summary=text_of("folding", handle),
+        summary=text_of("folding_format", handle),
         _make_env=make_env,
     )
 

@@ -96,7 +96,7 @@ def _prediction(accessor: str, *arguments: Any) -> Prediction | None:
 
 def _selection_of(handle: Any) -> Selection:
     size, signatures, generations, _ = call("selection_shape", handle)
-    details = json.loads(text_of("selection", handle, lib.BIOOPT_FORMAT_JSON))
+    details = json.loads(text_of("selection_format", handle, lib.BIOOPT_FORMAT_JSON))
     top = details["baseline"]
     labels = Sheet._adopt(call("selection_samples", handle)).labels
     abundances = np.empty((len(labels), size))
@@ -119,7 +119,7 @@ def _selection_of(handle: Any) -> Selection:
         labels={sample: str(label) for sample, label in labels.items()},
         abundances=abundances,
         details=details,
-        summary=text_of("selection", handle),
+        summary=text_of("selection_format", handle),
         _files=call("selection_encode", handle),
     )
 

@@ -54,9 +54,9 @@ class ImitateRun(Run):
         return Imitation(
             model=Clone._adopt(call("imitate_result", self)),
             stop_reason=self.stop_reason,
-            curve=_columns(text_of("imitate", self, lib.BIOOPT_FORMAT_TSV)),
-            details=json.loads(text_of("imitate", self, lib.BIOOPT_FORMAT_JSON)),
-            summary=text_of("imitate", self),
+            curve=_columns(text_of("imitate_report", self, lib.BIOOPT_FORMAT_TSV)),
+            details=json.loads(text_of("imitate_report", self, lib.BIOOPT_FORMAT_JSON)),
+            summary=text_of("imitate_report", self),
         )
 
 

@@ -93,7 +93,7 @@ class Learner(Run):
     def result(self) -> Lesson:
         """The best so far."""
         lesson = call("learn_result", self)
-        details = json.loads(text_of("lesson", lesson, lib.BIOOPT_FORMAT_JSON))
+        details = json.loads(text_of("lesson_format", lesson, lib.BIOOPT_FORMAT_JSON))
         greedy = call("lesson_greedy", lesson)
         return Lesson(
             best=Episode._of(call("lesson_best", lesson), self.env),
@@ -104,7 +104,7 @@ class Learner(Run):
             stop_reason=details["stop_reason"],
             curve=_curve_of(lesson),
             details=details,
-            summary=text_of("lesson", lesson),
+            summary=text_of("lesson_format", lesson),
         )
 
     def policy(self) -> Policy:

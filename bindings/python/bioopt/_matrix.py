@@ -124,7 +124,7 @@ class Matrix(Handle):
         return _rebuild, (np.asarray(self, np.float32), self.samples, self.features)
 
     def __repr__(self) -> str:
-        return text_of("matrix", self).rstrip()
+        return text_of("matrix_format", self).rstrip()
 
 
 def _parse(encoded: bytes) -> Matrix:

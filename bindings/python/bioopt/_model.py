@@ -73,7 +73,7 @@ def prediction_of(handle: Any) -> Prediction:
         interval=(low, high),
         auc=auc,
         confusion=confusion,
-        summary=text_of("prediction", handle),
+        summary=text_of("prediction_format", handle),
     )
 
 

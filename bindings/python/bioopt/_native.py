@@ -157,7 +157,7 @@ def call(name: str, /, *arguments: Any) -> Any:
 
 
 def text_of(name: str, handle: Any, form: int = lib.BIOOPT_FORMAT_TEXT) -> str:
-    return os.fsdecode(call(f"{name}_format", handle, form))
+    return os.fsdecode(call(name, handle, form))
 
 
 def save_bytes(path: StrPath, content: bytes) -> None:

@@ -62,13 +62,13 @@ def _start_reads(reads: Reads, genome: StrPath | None, settings: Any) -> Any:
     if isinstance(reads, Assembly):
         return call("order_env_start", reads, settings)
     if isinstance(reads, str | os.PathLike):
-        return call("order_file_start", reads, genome, settings)
+        return call("order_read_start", reads, genome, settings)
     if getattr(reads, "ndim", 1) != 1:
         raise ArgumentError("give a matrix as scores=")
     if isinstance(genome, os.PathLike):
         raise ArgumentError("with a list of reads, give the genome's bases, not a path")
     texts = text_list(reads)
-    return call("order_reads_start", texts, len(texts), genome, settings)
+    return call("order_start", texts, len(texts), genome, settings)
 
 
 class OrderRun(Run):
@@ -97,7 +97,7 @@ class OrderRun(Run):
     def result(self) -> Ordering:
         """The best so far."""
         handle = call("order_result", self)
-        details = json.loads(text_of("ordering", handle, lib.BIOOPT_FORMAT_JSON))
+        details = json.loads(text_of("ordering_format", handle, lib.BIOOPT_FORMAT_JSON))
         steps = np.empty((2, len(details["order"])), np.int32)
         call("ordering_order", handle, None, steps[0], steps[1])
         plain = ["overlap", "lower_bound", "upper_bound", "proven_optimal", "sequence", "tied"]
@@ -107,7 +107,7 @@ class OrderRun(Run):
             order=steps[0],
             strands=steps[1],
             details=details,
-            summary=text_of("ordering", handle),
+            summary=text_of("ordering_format", handle),
         )
 
 

@@ -84,10 +84,10 @@ class Puzzles(Handle):
         text: bytes = call("puzzles_format", self, first, 1, lib.BIOOPT_FORMAT_TEXT)
         return text.decode().strip("\n")
 
-    @takes_options("pareto")
+    @takes_options("filter")
     def filter(self, **options: Any) -> Self:
         """The solutions that are near their puzzle's Pareto front."""
-        return self._adopt(call("puzzles_filter", self, make_options("pareto", options)))
+        return self._adopt(call("puzzles_filter", self, make_options("filter", options)))
 
     def save(self, path: StrPath) -> None:
         """Writes a line of JSON for each; or a table to a .tsv file, or the boards to a .txt."""
@@ -121,7 +121,7 @@ def as_puzzles(puzzles: PuzzleList) -> Puzzles:
 @takes_options("carve")
 def carve(alignment: Sequences, **options: Any) -> Puzzles:
     """Cuts puzzles out of an alignment, which is given as for refine()."""
-    return Puzzles._adopt(call("carve", as_alignment(alignment), make_options("carve", options)))
+    return Puzzles._adopt(call("alignment_carve", as_alignment(alignment), make_options("carve", options)))
 
 
 def patch(alignment: Sequences, solved: PuzzleList) -> Alignment:
@@ -233,8 +233,8 @@ class CompareRun(Run):
 
     def result(self) -> Comparison:
         """The table of the puzzles so far."""
-        details = json.loads(text_of("compare", self, lib.BIOOPT_FORMAT_JSON))
-        return Comparison(details["rows"], details["reference"], details, text_of("compare", self))
+        details = json.loads(text_of("compare_report", self, lib.BIOOPT_FORMAT_JSON))
+        return Comparison(details["rows"], details["reference"], details, text_of("compare_report", self))
 
 
 @takes_options("compare")

@@ -180,7 +180,7 @@ class Puzzle(Problem):
     @property
     def board(self) -> dict[str, Any]:
         """Its `sequences`, `guides`, `tokens` and `par`."""
-        return dict(json.loads(text_of("puzzle", self, lib.BIOOPT_FORMAT_JSON)))
+        return dict(json.loads(text_of("puzzle_format", self, lib.BIOOPT_FORMAT_JSON)))
 
     def _content(self) -> tuple[Any, ...]:
         return tuple(map(self.board.get, ["sequences", "guides", "tokens", "par"]))

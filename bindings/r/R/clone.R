@@ -21,7 +21,7 @@ imitate <- function(x, ..., progress = FALSE) {
   if (stop_reason == "diverged") {
     warn("the loss diverged: these are the last good weights; lower learning_rate")
   }
-  texts <- lapply(puzzle_formats, function(format) .Call(C_imitate_format, run, format))
+  texts <- lapply(puzzle_formats, function(format) .Call(C_imitate_report, run, format))
   fields <- list(
     model = new_clone(.Call(C_imitate_result, run)),
     stop_reason = stop_reason,

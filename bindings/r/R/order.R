@@ -28,9 +28,9 @@ order_reads <- function(reads = NULL, genome = NULL, ..., path = NULL, genome_pa
   }
   options <- options_handle("order", seeded_options(...))
   run <- if (!is.null(path)) {
-    .Call(C_order_file_start, path, genome_path, options)
+    .Call(C_order_read_start, path, genome_path, options)
   } else if (is.character(reads)) {
-    .Call(C_order_reads_start, reads, genome, options)
+    .Call(C_order_start, reads, genome, options)
   } else {
     .Call(C_order_env_start, handle_of(reads, "env"), options)
   }

@@ -70,7 +70,7 @@ puzzle_hint <- function(env, position = NULL, ...) {
 }
 
 filter_solutions <- function(x, ...) {
-  options <- options_handle("pareto", named_options(...))
+  options <- options_handle("filter", named_options(...))
   new_puzzles(.Call(C_puzzles_filter, puzzles_handle(x), options))
 }
 
@@ -86,7 +86,7 @@ compare_players <- function(x, players = NULL, ..., models = list(), progress = 
   on.exit(.Call(C_release, run))
   finish_run(run, progress)
   details <- .Call(C_compare_details, run)
-  fields <- list(table = records_frame(details$rows), report = .Call(C_compare_format, run))
+  fields <- list(table = records_frame(details$rows), report = .Call(C_compare_report, run))
   new_object(c(fields, details[c("reference", "puzzles", "unproven")]), "comparison")
 }
 

@@ -12,7 +12,7 @@ bioopt_options(component)
 \arguments{
 \item{component}{One of \code{"gecko"}, \code{"predict"}, \code{"count"}, \code{"learn"},
 \code{"fold"}, \code{"order"}, \code{"assemble"},
-\code{"align"}, \code{"carve"}, \code{"play"}, \code{"pareto"}, \code{"compare"},
+\code{"align"}, \code{"carve"}, \code{"play"}, \code{"filter"}, \code{"compare"},
 \code{"imitate"}, \code{"hp"}, \code{"assembly"}, \code{"puzzle"}, \code{"batch"} and \code{"builder"}.}
 }
 \value{

@@ -22,7 +22,7 @@ compare_players(x, players = NULL, ..., models = list(), progress = FALSE)
 \arguments{
 \item{x}{A list of \code{\link{puzzles}}, the path of one, or a \code{\link{puzzle_env}}.}
 \item{...}{Options such as \code{player = "greedy"} or \code{threshold = 0.9}; see
-\code{\link{bioopt_options}} of \code{"play"}, \code{"pareto"} and \code{"compare"}.}
+\code{\link{bioopt_options}} of \code{"play"}, \code{"filter"} and \code{"compare"}.}
 \item{model}{What plays in place of \code{player}: a clone, a result of \code{\link{imitate}}, or
 the path of a clone.}
 \item{models}{A named list of those, as further players.}

@@ -11,9 +11,9 @@ static SEXP imitate_result(SEXP run)
     RETURN_NEW(clone, bioopt_imitate_result(GET(run, run), out));
 }
 
-static SEXP imitate_format(SEXP run, SEXP format)
+static SEXP imitate_report(SEXP run, SEXP format)
 {
-    RETURN_TEXT(bioopt_imitate_format(GET(run, run), (bioopt_format)WHOLE(format), out));
+    RETURN_TEXT(bioopt_imitate_report(GET(run, run), (bioopt_format)WHOLE(format), out));
 }
 
 static SEXP clone_read(SEXP path)
@@ -67,7 +67,7 @@ static SEXP clone_compare_start(SEXP models, SEXP names, SEXP puzzles, SEXP opti
 const R_CallMethodDef clone_routines[] = {
     {ROUTINE(imitate_start, 2)},
     {ROUTINE(imitate_result, 1)},
-    {ROUTINE(imitate_format, 2)},
+    {ROUTINE(imitate_report, 2)},
     {ROUTINE(clone_read, 1)},
     {ROUTINE(clone_parse, 1)},
     {ROUTINE(clone_encode, 1)},

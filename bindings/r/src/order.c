@@ -1,16 +1,16 @@
 /* Ordering reads, or the rows of a matrix. */
 #include "glue.h"
 
-static SEXP order_reads_start(SEXP reads, SEXP genome, SEXP options)
+static SEXP order_start(SEXP reads, SEXP genome, SEXP options)
 {
-    RETURN_NEW(run, bioopt_order_reads_start(TEXTS(reads), COUNT(reads), TEXT(genome),
-                                             GET(options, options), out));
+    RETURN_NEW(run, bioopt_order_start(TEXTS(reads), COUNT(reads), TEXT(genome),
+                                       GET(options, options), out));
 }
 
-static SEXP order_file_start(SEXP path, SEXP genome_path, SEXP options)
+static SEXP order_read_start(SEXP path, SEXP genome_path, SEXP options)
 {
     RETURN_NEW(run,
-               bioopt_order_file_start(PATH(path), PATH(genome_path), GET(options, options), out));
+               bioopt_order_read_start(PATH(path), PATH(genome_path), GET(options, options), out));
 }
 
 static SEXP order_env_start(SEXP env, SEXP options)
@@ -49,8 +49,8 @@ static SEXP ordering_details(SEXP ordering)
 }
 
 const R_CallMethodDef order_routines[] = {
-    {ROUTINE(order_reads_start, 3)},
-    {ROUTINE(order_file_start, 3)},
+    {ROUTINE(order_start, 3)},
+    {ROUTINE(order_read_start, 3)},
     {ROUTINE(order_env_start, 2)},
     {ROUTINE(order_scores_start, 2)},
     {ROUTINE(order_scores_read_start, 2)},

@@ -34,7 +34,8 @@ static SEXP puzzles_filter(SEXP puzzles, SEXP options)
 
 static SEXP carve(SEXP alignment, SEXP options)
 {
-    RETURN_NEW(puzzles, bioopt_carve(GET(alignment, alignment), GET(options, options), out));
+    RETURN_NEW(puzzles,
+               bioopt_alignment_carve(GET(alignment, alignment), GET(options, options), out));
 }
 
 static SEXP alignment_patch(SEXP alignment, SEXP solved)
@@ -74,14 +75,14 @@ static SEXP puzzle_hint(SEXP env, SEXP position, SEXP options)
     return record_end(record);
 }
 
-static SEXP compare_format(SEXP run)
+static SEXP compare_report(SEXP run)
 {
-    RETURN_TEXT(bioopt_compare_format(GET(run, run), BIOOPT_FORMAT_TEXT, out));
+    RETURN_TEXT(bioopt_compare_report(GET(run, run), BIOOPT_FORMAT_TEXT, out));
 }
 
 static SEXP compare_details(SEXP run)
 {
-    RETURN_JSON(bioopt_compare_format(GET(run, run), BIOOPT_FORMAT_JSON, out));
+    RETURN_JSON(bioopt_compare_report(GET(run, run), BIOOPT_FORMAT_JSON, out));
 }
 
 const R_CallMethodDef play_routines[] = {
@@ -95,7 +96,7 @@ const R_CallMethodDef play_routines[] = {
     {ROUTINE(play_start, 2)},
     {ROUTINE(play_result, 1)},
     {ROUTINE(puzzle_hint, 3)},
-    {ROUTINE(compare_format, 1)},
+    {ROUTINE(compare_report, 1)},
     {ROUTINE(compare_details, 1)},
     {0},
 };

@@ -21,7 +21,7 @@ static const struct {
     {"imitate", bioopt_imitate_options_create},
     {"learn", bioopt_learn_options_create},
     {"order", bioopt_order_options_create},
-    {"pareto", bioopt_pareto_options_create},
+    {"filter", bioopt_filter_options_create},
     {"play", bioopt_play_options_create},
     {"predict", bioopt_predict_options_create},
     {"puzzle", bioopt_puzzle_options_create},

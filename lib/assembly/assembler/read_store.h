@@ -5,7 +5,7 @@
 #include "io/sheet.h"
 #include "kmer/trim.h"
 
-#include <bioopt/contigs.h>
+#include <bioopt/assembler.h>
 
 enum { UNKNOWN_BASE = 4, LONGEST_READ = BIOOPT_ASSEMBLE_MAX_READ_LENGTH };
 #define NO_MATE UINT32_MAX

@@ -147,8 +147,8 @@ static bioopt_status take_strings(order_job *job, const char *const *reads, size
     return accept_reads(job, "reads");
 }
 
-bioopt_status bioopt_order_reads_start(const char *const *reads, size_t count, const char *genome,
-                                       const bioopt_options *options, bioopt_run **run)
+bioopt_status bioopt_order_start(const char *const *reads, size_t count, const char *genome,
+                                 const bioopt_options *options, bioopt_run **run)
 {
     REQUIRE_OUT(run);
     REQUIRE(reads || count == 0);
@@ -269,7 +269,7 @@ static bioopt_status take_file(order_job *job, const char *path, const char *gen
     return status;
 }
 
-bioopt_status bioopt_order_file_start(const char *path, const char *genome_path,
+bioopt_status bioopt_order_read_start(const char *path, const char *genome_path,
                                       const bioopt_options *options, bioopt_run **run)
 {
     REQUIRE_OUT(run);

@@ -4,6 +4,8 @@
 #include "core/run.h"
 #include "msa/aligner/realign.h"
 
+#include <bioopt/aligner.h>
+
 typedef struct {
     int64_t passes;
     int64_t partners;

@@ -229,7 +229,7 @@ bioopt_status compare_standings(const bioopt_run *run, const standings **table)
     return BIOOPT_OK;
 }
 
-bioopt_status bioopt_compare_format(const bioopt_run *run, bioopt_format format,
+bioopt_status bioopt_compare_report(const bioopt_run *run, bioopt_format format,
                                     bioopt_buffer **text)
 {
     REQUIRE_OUT(text);

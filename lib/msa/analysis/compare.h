@@ -3,7 +3,7 @@
 
 #include "msa/analysis/standings.h"
 
-#include <bioopt/run.h>
+#include <bioopt/play.h>
 
 /* The rows are the listed players, the clones and then the recorded players. The table lasts as
  * long as the run. */

@@ -20,7 +20,7 @@ static const option_spec filter_specs[] = {
 const option_group filter_options = {filter_specs, LENGTH(filter_specs)};
 static const option_group *const filter_groups[] = {&filter_options, NULL};
 
-bioopt_status bioopt_pareto_options_create(bioopt_options **options)
+bioopt_status bioopt_filter_options_create(bioopt_options **options)
 {
     return options_create(filter_groups, options);
 }

@@ -174,7 +174,7 @@ static bioopt_status print(report *self, const bioopt_run *run, bioopt_format fo
     }
 }
 
-bioopt_status bioopt_imitate_format(const bioopt_run *run, bioopt_format format,
+bioopt_status bioopt_imitate_report(const bioopt_run *run, bioopt_format format,
                                     bioopt_buffer **text)
 {
     REQUIRE_OUT(text);

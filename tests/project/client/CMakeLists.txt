@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(client LANGUAGES C CXX)
 
-find_package(bioopt 0.1 REQUIRED)
+find_package(bioopt 1.0 REQUIRED)
 
 foreach(library bioopt bioopt_static)
   add_executable(host_${library} host.c)
