@@ -29,6 +29,7 @@ endfunction()
 foreach(folder core io ml env kmer learn gecko assembly hp msa)
   bioopt_tests(${folder})
 endforeach()
+add_subdirectory(fuzz)
 add_subdirectory(project)
 
 # Few machines have a decimal-comma locale compiled, so the tests get one of their own.
