@@ -3,7 +3,7 @@
 #include "gecko/budget.h"
 
 #include "core/memory.h"
-#include "gecko/candidates.h"
+#include "gecko/features/candidates.h"
 
 enum {
     MEBIBYTE = 1 << 20,

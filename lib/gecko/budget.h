@@ -2,7 +2,7 @@
  * follows the memory, since the result would too. */
 #pragma once
 
-#include "gecko/training.h"
+#include "gecko/study/training.h"
 
 /* What a job asks of its pools. */
 typedef struct {

@@ -3,9 +3,9 @@
 
 #include "core/resources.h"
 #include "core/run.h"
-#include "gecko/rates.h"
-#include "gecko/values.h"
-#include "kmer/count.h"
+#include "gecko/search/rates.h"
+#include "gecko/study/values.h"
+#include "kmer/counting/count.h"
 #include "ml/scorer.h"
 
 typedef enum { FITNESS_LOSS, FITNESS_ACCURACY } fitness_measure;

@@ -4,8 +4,8 @@
  * The last searches are left for the caller to run, as it is the caller that has the budget. */
 #pragma once
 
-#include "gecko/sizing.h"
-#include "gecko/voting.h"
+#include "gecko/search/sizing.h"
+#include "gecko/search/voting.h"
 
 /* A zeroed one is empty. Arrays go by the selections, from `first` on. */
 typedef struct {

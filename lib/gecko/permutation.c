@@ -1,7 +1,7 @@
 #include "gecko/permutation.h"
 
-#include "gecko/outcome.h"
-#include "gecko/shuffle.h"
+#include "gecko/result/outcome.h"
+#include "gecko/study/shuffle.h"
 
 bioopt_status permutations_init(permutation_test *self, const workbench *bench, const roster *study)
 {

@@ -1,6 +1,6 @@
 /* The matrix handle: making one, and taking rows and samples from it. */
 #include "io/paper_matrix.h"
-#include "kmer/format.h"
+#include "kmer/storage/format.h"
 
 #include "core/resources.h"
 #include "core/text.h"

@@ -4,10 +4,10 @@
 #include "core/memory.h"
 #include "io/json.h"
 #include "io/table.h"
+#include "kmer/counting/selection.h"
 #include "kmer/matrix.h"
-#include "kmer/part.h"
-#include "kmer/selection.h"
-#include "kmer/volume.h"
+#include "kmer/storage/part.h"
+#include "kmer/storage/volume.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kmer/matrix.h"
-#include "kmer/volume.h"
+#include "kmer/storage/volume.h"
 
 typedef struct {
     uint32_t column;

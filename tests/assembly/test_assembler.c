@@ -1,7 +1,7 @@
 /* The assembler, on reads cut from genomes that the tests make. */
 #include "support/support.h"
 
-#include "assembly/contigs.h"
+#include "assembly/contigs/contigs.h"
 #include "core/random.h"
 
 #include <math.h>

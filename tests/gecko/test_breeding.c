@@ -1,7 +1,7 @@
 /* The genetic operators against the published formulas, and without the published defects. */
 #include "studies.h"
 
-#include "gecko/population.h"
+#include "gecko/search/population.h"
 
 static double rate_at(rate_rule rule, double fitness)
 {

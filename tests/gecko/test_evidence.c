@@ -1,8 +1,8 @@
 /* The checks beside an estimate: the baseline, stability, batches, confounders and permutations. */
 #include "trainings.h"
 
-#include "gecko/holdouts.h"
-#include "gecko/shuffle.h"
+#include "gecko/study/holdouts.h"
+#include "gecko/study/shuffle.h"
 
 static void set_column(study_table *table, size_t sample, const char *column, size_t number)
 {

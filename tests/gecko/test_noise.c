@@ -1,7 +1,7 @@
 /* The estimated noise threshold, against its definition and against known errors. */
 #include "trainings.h"
 
-#include "gecko/model.h"
+#include "gecko/model/model.h"
 
 enum { SAMPLES = 12, HIGHEST = 110 };
 

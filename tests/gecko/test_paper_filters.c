@@ -1,7 +1,7 @@
 /* The published filters, against their definitions written out naively. */
 #include "studies.h"
 
-#include "gecko/paper_filters.h"
+#include "gecko/features/paper_filters.h"
 
 enum { SAMPLES = 36, KMERS = 1500, TOP = 8 /* values are whole, and below this */ };
 

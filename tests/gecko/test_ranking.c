@@ -3,8 +3,8 @@
 
 #include "core/parallel.h"
 #include "core/sort.h"
-#include "gecko/contigs.h"
-#include "gecko/top_list.h"
+#include "gecko/features/contigs.h"
+#include "gecko/features/top_list.h"
 #include "ml/moments.h"
 
 #include <stdlib.h>

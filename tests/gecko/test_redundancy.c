@@ -1,7 +1,7 @@
 /* Absorbing overlapping k-mers, and the contigs that they spell, in tables cut from known loci. */
 #include "studies.h"
 
-#include "gecko/kmer_graph.h"
+#include "gecko/features/kmer_graph.h"
 
 enum { K = 21, LOCUS = 40, IN_LOCUS = LOCUS - K + 1, SAMPLES = 40, MOST_KMERS = 200 };
 

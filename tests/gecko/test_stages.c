@@ -1,7 +1,7 @@
 /* What comes before and after the main search: choosing a size, voting, and the stopping rule. */
 #include "trainings.h"
 
-#include "gecko/selection.h"
+#include "gecko/result/selection.h"
 
 static size_t size_of(const bioopt_selection *selection)
 {

@@ -3,7 +3,7 @@
 
 #include "studies.h"
 
-#include "gecko/candidates.h"
+#include "gecko/features/candidates.h"
 
 enum { TRAININGS = 3 };
 

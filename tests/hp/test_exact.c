@@ -7,7 +7,7 @@
 #include "hp/bound.h"
 
 #include "hp/exact/exact.h"
-#include "hp/fold_job.h"
+#include "hp/folding/fold_job.h"
 #include "hp/standard.h"
 
 #include <bioopt/fold.h>

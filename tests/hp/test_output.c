@@ -3,7 +3,7 @@
 #include "env/episode.h"
 #include "folds.h"
 #include "hp/environment.h"
-#include "hp/pdb.h"
+#include "hp/folding/pdb.h"
 #include "hp/picture.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "core/memory.h"
 #include "hp/environment.h"
-#include "hp/method.h"
+#include "hp/folding/method.h"
 #include "hp/threading/threader.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "kmer/count.h"
+#include "kmer/counting/count.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #include "counting.h"
 
 #include "core/text.h"
-#include "kmer/count.h"
-#include "kmer/format.h"
-#include "kmer/gather.h"
+#include "kmer/counting/count.h"
+#include "kmer/storage/format.h"
+#include "kmer/storage/gather.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assembly/assembler/bridges.h"
-#include "assembly/contigs.h"
+#include "assembly/contigs/contigs.h"
 
 typedef struct {
     size_t start; /* in the bases of all */

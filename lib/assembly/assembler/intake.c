@@ -1,6 +1,6 @@
 #include "assembly/assembler/intake.h"
 
-#include "kmer/count.h"
+#include "kmer/counting/count.h"
 #include "kmer/scan.h"
 
 #include <math.h>

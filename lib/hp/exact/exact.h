@@ -1,7 +1,7 @@
 /* What the exact method knows beyond the best fold and the bound. */
 #pragma once
 
-#include "hp/method.h"
+#include "hp/folding/method.h"
 
 /* The longest chain that it takes on. */
 enum { EXACT_MAX_LENGTH = 128 };

@@ -2,7 +2,7 @@
  * their residues. A colour is a kind plus 1, and 0 is for an empty cell. */
 #pragma once
 
-#include "hp/method.h"
+#include "hp/folding/method.h"
 #include "hp/stochastic/torus.h"
 
 #include <string.h>

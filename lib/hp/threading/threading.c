@@ -4,7 +4,7 @@
  * core is compact, as it mostly is in three dimensions, it finds in a moment what takes the moving
  * of a chain hours. */
 #include "core/memory.h"
-#include "hp/method.h"
+#include "hp/folding/method.h"
 #include "hp/threading/threader.h"
 
 #include <math.h>

@@ -81,7 +81,7 @@ static void draw_shard(const trainer *self, const shard *part, rng *random, floa
 }
 
 static double shard_loss(const trainer *self, const shard *part, const float *output,
-                         lattice *paths, float *slopes)
+                         decoder *paths, float *slopes)
 {
     const size_t stride = part->columns * part->rows * logit_count(self);
     double loss = 0;
@@ -92,8 +92,8 @@ static double shard_loss(const trainer *self, const shard *part, const float *ou
                                      output + i * stride};
         float *own = slopes ? slopes + i * stride : NULL;
         loss += self->rules.loss == LOSS_BOARD
-                    ? lattice_board_loss(paths, &logits, record.solution.board, own)
-                    : lattice_cell_loss(&logits, record.solution.board, own);
+                    ? decoder_board_loss(paths, &logits, record.solution.board, own)
+                    : decoder_cell_loss(&logits, record.solution.board, own);
     }
     return loss;
 }

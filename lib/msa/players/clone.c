@@ -163,6 +163,6 @@ bioopt_status clone_play(const bioopt_clone *self, const puzzle *game, clone_scr
     design_draw(game, NULL, scratch->input);
     const board_logits logits = {game, (size_t)self->design.lifts,
                                  network_forward(&scratch->pass, self->net, scratch->input, NULL)};
-    lattice_decode(scratch->paths, &logits, board);
+    decoder_best_board(scratch->paths, &logits, board);
     return BIOOPT_OK;
 }

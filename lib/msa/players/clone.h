@@ -1,8 +1,8 @@
 /* A trained network as a player. */
 #pragma once
 
+#include "msa/players/decoder.h"
 #include "msa/players/design.h"
-#include "msa/players/lattice.h"
 
 #include <bioopt/clone.h>
 
@@ -23,7 +23,7 @@ bioopt_clone *clone_retain(const bioopt_clone *self);
 /* One thread's memory, for any number of clones. A zeroed one is ready. */
 typedef struct {
     network_pass pass;
-    lattice *paths;
+    decoder *paths;
     float *input;
     size_t input_capacity;
 } clone_scratch;

@@ -4,7 +4,7 @@
 #include "msa/players/design.h"
 
 #include "core/text.h"
-#include "msa/players/lattice.h"
+#include "msa/players/decoder.h"
 
 #include <string.h>
 

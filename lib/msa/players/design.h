@@ -23,7 +23,7 @@ typedef struct {
 enum { DESIGN_OPTIONS = 8 };
 extern const option_group design_options;
 
-/* The network gives the logits that lattice.h describes. */
+/* The network gives the logits that decoder.h describes. */
 CHECKED bioopt_status design_build(const clone_design *design, double dropout, uint64_t seed,
                                    network **net);
 

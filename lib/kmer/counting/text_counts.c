@@ -1,0 +1,259 @@
+#include "kmer/counting/text_counts.h"
+
+#include <inttypes.h>
+
+typedef kmer word;
+
+#include "kmer/counting/entries_template.h"
+
+enum {
+    WINDOW_SIZE = 1 << 16,
+    PART_LINES = 1 << 20,
+    /* Stranded counts of this many k-mers are not all in canonical form by chance. */
+    TELLING_KMERS = 200,
+    TELLING_RECORDS = 8,
+};
+
+struct text_counts {
+    stream *input;
+    kmer_spec spec;
+    const kmer_selection *only;
+    size_t part_lines;
+    size_t line;
+    size_t kmers;
+    bool all_canonical;
+    uint64_t announced; /* by a line ">count", for the next line; or 0 */
+    entry *entries;
+    size_t entry_count;
+    size_t entry_capacity;
+    size_t carried; /* bytes of an unfinished line, at the start of the window */
+    char window[WINDOW_SIZE + 1];
+};
+
+/* What is left of a line, or of the text. */
+typedef struct {
+    const char *at;
+    const char *end;
+} text_span;
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static void skip_blanks(text_span *text)
+{
+    while (text->at < text->end && is_blank(*text->at)) {
+        text->at++;
+    }
+}
+
+static void skip_byte_order_mark(text_span *text)
+{
+    if (text->end - text->at >= 3 && memcmp(text->at, "\xEF\xBB\xBF", 3) == 0) {
+        text->at += 3;
+    }
+}
+
+/* Takes the next line that has its newline. */
+static bool take_line(text_span *text, text_span *line)
+{
+    const char *newline = memchr(text->at, '\n', (size_t)(text->end - text->at));
+    if (newline) {
+        *line = (text_span){text->at, newline};
+        text->at = newline + 1;
+    }
+    return newline != NULL;
+}
+
+/* Takes bases, and gives their number. */
+static size_t take_bases(text_span *line)
+{
+    const char *start = line->at;
+    while (line->at < line->end && kmer_base_codes[(uint8_t)*line->at]) {
+        line->at++;
+    }
+    return (size_t)(line->at - start);
+}
+
+static bool is_over(text_span line)
+{
+    skip_blanks(&line);
+    return line.at == line.end;
+}
+
+/* False unless the rest of the line is one whole number. */
+static bool parse_count(text_span line, uint64_t *count)
+{
+    skip_blanks(&line);
+    const char *start = line.at;
+    for (*count = 0; line.at < line.end && *line.at >= '0' && *line.at <= '9'; line.at++) {
+        if (__builtin_mul_overflow(*count, 10, count) ||
+            __builtin_add_overflow(*count, *line.at - '0', count)) {
+            return false;
+        }
+    }
+    return line.at > start && is_over(line);
+}
+
+/* Numbered reads of one length look the same, but their numbers only ever rise. */
+static size_t recognise_records(text_span text)
+{
+    size_t k = 0;
+    size_t records = 0;
+    bool always_rising = true;
+    uint64_t previous = 0;
+    for (text_span name, bases; take_line(&text, &name) && take_line(&text, &bases); records++) {
+        uint64_t count = 0;
+        const size_t length = take_bases(&bases);
+        if (*name.at++ != '>' || !parse_count(name, &count) || count == 0 || !is_over(bases) ||
+            length > KMER_MAX_K || (records > 0 && length != k)) {
+            return 0;
+        }
+        always_rising &= count > previous;
+        previous = count;
+        k = length;
+    }
+    return records >= TELLING_RECORDS && !always_rising ? k : 0;
+}
+
+size_t text_counts_recognise(const char *start, size_t size)
+{
+    text_span text = {start, start + size};
+    skip_byte_order_mark(&text);
+    if (text.at < text.end && *text.at == '>') {
+        return recognise_records(text);
+    }
+    const size_t k = take_bases(&text);
+    skip_blanks(&text);
+    return text.at < text.end && *text.at >= '0' && *text.at <= '9' ? k : 0;
+}
+
+bioopt_status text_counts_open(stream *input, kmer_spec spec, const kmer_selection *only,
+                               size_t room, text_counts **file)
+{
+    TRY(ALLOC(*file, 1));
+    (*file)->input = input;
+    (*file)->spec = spec;
+    (*file)->only = only;
+    (*file)->part_lines = MIN(room / (2 * sizeof(entry)), PART_LINES);
+    (*file)->all_canonical = true;
+    return BIOOPT_OK;
+}
+
+void text_counts_close(text_counts *file)
+{
+    if (file) {
+        memory_free(file->entries);
+        memory_free(file);
+    }
+}
+
+static bioopt_status refuse_line(const text_counts *file)
+{
+    return FAIL(BIOOPT_ERROR_INPUT,
+                "%s:%zu: expected a k-mer of %" PRId64 " bases and one whole number, its count",
+                stream_name(file->input), file->line, file->spec.k);
+}
+
+static bioopt_status add_count(text_counts *file, kmer key, uint64_t count, uint64_t *total)
+{
+    if (__builtin_add_overflow(*total, count, total) || *total > INT64_MAX) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "%s:%zu: the counts add up to more than 2^63",
+                    stream_name(file->input), file->line);
+    }
+    const kmer canonical = kmer_canonical(key, file->spec.k);
+    file->all_canonical &= canonical == key;
+    file->kmers++;
+    const entry counted = {file->spec.stranded ? key : canonical, count};
+    if (count > 0 && selection_has(file->only, counted.key)) {
+        TRY(GROW(file->entries, file->entry_capacity, file->entry_count + 1));
+        file->entries[file->entry_count++] = counted;
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status read_line(text_counts *file, text_span line, uint64_t *total)
+{
+    if (++file->line == 1) {
+        skip_byte_order_mark(&line);
+    }
+    if (is_over(line)) {
+        return BIOOPT_OK;
+    }
+    if (*line.at == '>' && file->announced == 0) {
+        line.at++;
+        return parse_count(line, &file->announced) ? BIOOPT_OK : refuse_line(file);
+    }
+    const char *letters = line.at;
+    kmer key = 0;
+    uint64_t count = file->announced;
+    file->announced = 0;
+    if (!kmer_parse(letters, take_bases(&line), file->spec.k, &key) ||
+        !(count > 0 ? is_over(line) : parse_count(line, &count))) {
+        return refuse_line(file);
+    }
+    return add_count(file, key, count, total);
+}
+
+static bioopt_status read_window(text_counts *file, uint64_t *total, bool *ended)
+{
+    size_t got = 0;
+    TRY(stream_read(file->input, file->window + file->carried, WINDOW_SIZE - file->carried, &got));
+    size_t size = file->carried + got;
+    *ended = size < WINDOW_SIZE;
+    if (*ended) {
+        file->window[size++] = '\n';
+    }
+    text_span text = {file->window, file->window + size};
+    for (text_span line; take_line(&text, &line);) {
+        TRY(read_line(file, line, total));
+    }
+    file->carried = (size_t)(text.end - text.at);
+    memmove(file->window, text.at, file->carried);
+    if (file->carried == WINDOW_SIZE) {
+        file->line++;
+        return refuse_line(file);
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status check_whole(const text_counts *file)
+{
+    if (file->announced > 0) {
+        return refuse_line(file);
+    }
+    if (file->spec.stranded && file->all_canonical && file->kmers >= TELLING_KMERS) {
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "%s: its k-mers are canonical, but stranded counts were asked for",
+                    stream_name(file->input));
+    }
+    return BIOOPT_OK;
+}
+
+static bioopt_status store_part(text_counts *file, kmer_store *part)
+{
+    entry *sorted = memory_array(file->entry_count, sizeof(entry));
+    uint32_t *starts = memory_array(SORT_BUCKETS, sizeof(uint32_t));
+    bioopt_status status = BIOOPT_ERROR_MEMORY;
+    if (sorted && starts) {
+        sort_entries(file->entries, sorted, file->entry_count, starts);
+        status = store_entries(sorted, file->entry_count, part);
+    }
+    memory_free(sorted);
+    memory_free(starts);
+    file->entry_count = 0;
+    return status;
+}
+
+bioopt_status text_counts_next(text_counts *file, kmer_store *part, uint64_t *total, bool *ended)
+{
+    *ended = false;
+    for (const size_t first = file->line; !*ended && file->line - first < file->part_lines;) {
+        TRY(read_window(file, total, ended));
+    }
+    if (*ended) {
+        TRY(check_whole(file));
+    }
+    return store_part(file, part);
+}

@@ -1,7 +1,0 @@
-#include "kmer/kmer.h"
-
-typedef kmer word;
-
-#include "kmer/sorter_template.h"
-
-const kmer_sorter sorter_wide = {scan, drain};
