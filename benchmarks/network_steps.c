@@ -41,8 +41,6 @@ static void add_layer(network *net, char *description)
         network_convolution(net, name, from, n[0], window);
     } else if (strcmp(kind, "transposed") == 0) {
         network_transposed_convolution(net, name, from, n[0], window);
-    } else if (strcmp(kind, "embedding") == 0) {
-        network_embedding(net, name, 0, n[0], n[1]);
     } else if (strcmp(kind, "positions") == 0) {
         network_positions(net, name, from, axis, n[1]);
     } else if (strcmp(kind, "batch_norm") == 0) {

@@ -23,7 +23,6 @@ TOLERANCE = 1e-4
 # For weights that were trained apart. Adam magnifies the rounding of a gradient near zero, so a
 # stray weight can differ. One step moves an output by about 0.2.
 TRAINING_TOLERANCE = 1e-3
-TOKENS = 5
 SECONDS = 0.3
 ROUNDS = 5
 CLONE_DEFAULTS = (
@@ -53,7 +52,6 @@ def single_layers() -> Iterator[tuple[str, Design]]:
     }
     for title, (kind, numbers) in layers.items():
         yield title, Design([3]).add("dense", 48).add(kind, *numbers)
-    yield "embedding", Design([1]).add("embedding", TOKENS, 24)
     yield "batch norm", Design([3]).add("batch_norm").add("dense", 24).add("relu")
 
 
@@ -76,8 +74,6 @@ class Trial:
         self.program, self.folder, self.design = program, folder, design
         self.twin = Twin(design)
         self.input = torch.randn(*shape, design.channels[0])
-        if design.layers[0].kind == "embedding":
-            self.input[..., 0] = torch.randint(TOKENS, shape)
         self.gradient = torch.randn(self.their_output().shape)
         self.input.numpy().tofile(folder / "input.f32")
         self.gradient.numpy().tofile(folder / "gradient.f32")

@@ -42,8 +42,9 @@ class Design:
         source = self.last if source is None else source
         inputs = self.channels[source]
         self.layers.append(Layer(kind, name or f"layer{self.last}", source, numbers, inputs))
-        width = {"dense": 0, "convolution": 0, "transposed": 0, "embedding": 1}.get(kind)
-        self.channels.append(inputs if width is None else numbers[width])
+        self.channels.append(
+            numbers[0] if kind in ("dense", "convolution", "transposed") else inputs
+        )
         return self
 
 
@@ -53,7 +54,6 @@ def module_of(layer: Layer) -> Any:
         "dense": lambda: nn.Linear(inputs, n[0]),
         "convolution": lambda: nn.Conv2d(inputs, n[0], n[1:3], padding=n[3:5]),
         "transposed": lambda: nn.ConvTranspose2d(inputs, n[0], n[1:3], padding=n[3:5]),
-        "embedding": lambda: nn.Embedding(n[0], n[1]),
         "positions": lambda: nn.Embedding(n[1], inputs),
         "batch_norm": lambda: nn.BatchNorm2d(inputs),
         "layer_norm": lambda: nn.LayerNorm(inputs),
@@ -85,8 +85,6 @@ def apply(layer: Layer, module: Any, nodes: list[Tensor]) -> Tensor:
         case "convolution" | "transposed" | "batch_norm":
             # Only views: the channels stay last in memory, where PyTorch is fastest.
             return module(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-        case "embedding":
-            return module(x[..., 0].long())
         case "positions":
             places = module.weight[: x.shape[1 + n[0]]]
             return x + (places[:, None] if n[0] == COLUMNS else places)

@@ -279,7 +279,8 @@ static void test_divergence_stops_and_keeps_good_weights(void **state)
     assert_ok(bioopt_run_note(run, 0, &note));
     assert_contains(note, "lower learning rate");
     assert_ok(bioopt_learn_policy(run, &kept));
-    assert_memory_equal(network_weights(kept->network.net), network_weights(good->network.net),
+    assert_memory_equal(network_tensor(kept->network.net, 0, NULL),
+                        network_tensor(good->network.net, 0, NULL),
                         network_size(good->network.net) * sizeof(float));
     bioopt_policy_destroy(kept);
     bioopt_policy_destroy(good);

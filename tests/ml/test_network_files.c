@@ -34,7 +34,8 @@ static bioopt_buffer saved(const network *net)
 
 static bool same_weights(const network *a, const network *b)
 {
-    return memcmp(network_weights(a), network_weights(b), network_size(a) * sizeof(float)) == 0;
+    return memcmp(network_tensor(a, 0, NULL), network_tensor(b, 0, NULL),
+                  network_size(a) * sizeof(float)) == 0;
 }
 
 static void weights_and_metadata_come_back(void **state)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TOKENS = 5, MOST_VALUES = 1 << 15 };
+enum { MOST_VALUES = 1 << 15 };
 
 /* 21 channels fill a vector and leave some over. The shape needs two bundles and two lots of
  * patches.
@@ -44,11 +44,6 @@ static network_node square_convolutions(network *net, network_node from)
     from = network_dense(net, "a", from, 16);
     from = network_transposed_convolution(net, "b", from, 32, (network_window){3, 3, 0, 0});
     return network_convolution(net, "c", from, 16, (network_window){3, 3, 1, 1});
-}
-
-static network_node embedding(network *net, network_node from)
-{
-    return network_add(net, from, network_embedding(net, "it", 1, TOKENS, CHANNELS));
 }
 
 static network_node positions(network *net, network_node from)
@@ -94,21 +89,10 @@ static network_node residual_block(network *net, network_node from)
     return network_add(net, network_dense(net, "last", from, CHANNELS), from);
 }
 
-static const layer_maker makers[] = {dense,
-                                     convolution,
-                                     unpadded_convolution,
-                                     transposed_convolution,
-                                     square_convolutions,
-                                     embedding,
-                                     positions,
-                                     batch_norm,
-                                     layer_norm,
-                                     network_relu,
-                                     dropout,
-                                     doubling,
-                                     row_attention,
-                                     column_attention,
-                                     residual_block};
+static const layer_maker makers[] = {
+    dense,     convolution,   unpadded_convolution, transposed_convolution, square_convolutions,
+    positions, batch_norm,    layer_norm,           network_relu,           dropout,
+    doubling,  row_attention, column_attention,     residual_block};
 
 /* The layer follows a dense one, whose gradient tests the layer's derivative by its input. The loss
  * is a fixed random mixture of the outputs. */
@@ -137,7 +121,7 @@ static trial *trial_create(layer_maker make)
         t->net->weights[i] += 0.1f * (float)rng_normal(&random);
     }
     for (size_t i = 0; i < MOST_VALUES; i++) {
-        t->input[i] = i % 2 ? (float)rng_below(&random, TOKENS) : (float)rng_normal(&random);
+        t->input[i] = (float)rng_normal(&random);
         t->mixture[i] = (float)rng_normal(&random);
     }
     layer_needs needs = {.shape = shape};

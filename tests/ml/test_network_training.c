@@ -95,7 +95,7 @@ static bioopt_status trainer_init(trainer *t, adam_settings settings)
     network *net = t->net;
     network_node x =
         network_convolution(net, "wide", NETWORK_INPUT, 16, (network_window){3, 3, 1, 1});
-    x = network_add(net, x, network_embedding(net, "token", 0, 2, 16));
+    x = network_positions(net, "place", x, ALONG_ROWS, 1);
     x = network_relu(net, network_batch_norm(net, "batch", x));
     const attention_settings attention = {ALONG_ROWS, 2, 0.05, 1};
     x = network_add(
@@ -167,7 +167,7 @@ static void adam_follows_its_definition(void **state)
     float *shard = NULL;
     assert_ok(ALLOC(shard, network_size(t.net)));
     const float gradients[] = {0.5f, 7, -1, 0};
-    double weight = network_weights(t.net)[0];
+    double weight = network_tensor(t.net, 0, NULL)[0];
     double mean = 0;
     double square = 0;
     for (int step = 1; step <= (int)LENGTH(gradients); step++) {
@@ -181,7 +181,7 @@ static void adam_follows_its_definition(void **state)
         square = 0.999 * square + 0.001 * clipped * clipped;
         weight -= 0.1 * (0.5 * weight + mean / (1 - pow(0.9, step)) /
                                             (sqrt(square / (1 - pow(0.999, step))) + 1e-8));
-        assert_near(network_weights(t.net)[0], weight, 1e-5);
+        assert_near(network_tensor(t.net, 0, NULL)[0], weight, 1e-5);
     }
     memory_free(shard);
     trainer_clear(&t);
@@ -197,7 +197,7 @@ static void divergence_stops_with_the_last_good_weights(void **state)
     assert_fails(train(&t, 100), BIOOPT_ERROR_OPTION, "the loss has exploded");
     assert_between(settled_loss(&t), 0, 0.02);
 
-    network_weights(t.net)[0] = NAN;
+    network_tensor(t.net, 0, NULL)[0] = NAN;
     assert_fails(train(&t, 1), BIOOPT_ERROR_OPTION, "the loss is not a finite number");
     assert_between(settled_loss(&t), 0, 0.02);
 
@@ -215,7 +215,7 @@ static bioopt_status build_and_copy(void *context)
     bioopt_status status = trainer_init(&t, (adam_settings){0});
     status = status == BIOOPT_OK ? network_copy(t.net, &copy) : status;
     if (status == BIOOPT_OK) {
-        assert_memory_equal(network_weights(copy), network_weights(t.net),
+        assert_memory_equal(network_tensor(copy, 0, NULL), network_tensor(t.net, 0, NULL),
                             network_size(copy) * sizeof(float));
     }
     network_destroy(copy);

@@ -39,7 +39,6 @@ typedef struct {
         network_window window;
         attention_settings attention;
         float rate;
-        size_t input_channel;
         struct {
             network_axis axis;
             size_t longest;

@@ -90,45 +90,6 @@ network_node network_add(network *net, network_node first, network_node second)
         net, (layer){.kind = &kind, .from = MAX(first, second), .residual = MIN(first, second)});
 }
 
-/* Where a cell's token has its weights. */
-static size_t token_start(const layer_call *call, size_t cell)
-{
-    const layer *self = call->layer;
-    return (size_t)call->x[cell * self->inputs + self->input_channel] * self->channels;
-}
-
-static void embedding_forward(const layer_call *call)
-{
-    const size_t channels = call->layer->channels;
-    for (size_t cell = 0; cell < call->cells; cell++) {
-        memcpy(call->y + cell * channels, call->weights[0] + token_start(call, cell),
-               channels * sizeof *call->y);
-    }
-}
-
-static void embedding_backward(const layer_call *call)
-{
-    const size_t channels = call->layer->channels;
-    for (size_t cell = 0; cell < call->cells; cell++) {
-        float *sum = call->dweights[0] + token_start(call, cell);
-        call->net->arrays->add(sum, call->dy + cell * channels, channels, sum);
-    }
-}
-
-network_node network_embedding(network *net, const char *name, size_t input_channel, size_t tokens,
-                               size_t channels)
-{
-    static layer_kind kind = {
-        .forward = embedding_forward, .backward = embedding_backward, .optional_dx = true};
-    layer_require(net, input_channel < net->layers[NETWORK_INPUT].channels, name,
-                  "a channel that the input has");
-    layer_require(net, tokens > 0 && channels > 0, name, "a token and a channel");
-    const network_node node = layer_append(
-        net, (layer){.kind = &kind, .channels = channels, .input_channel = input_channel});
-    layer_add_tensor(net, name, "weight", (tensor){.shape = {tokens, channels}, .normal = true});
-    return node;
-}
-
 static bioopt_status positions_measure(const layer *self, bool training, layer_needs *needs)
 {
     (void)training;

@@ -190,11 +190,6 @@ size_t network_size(const network *net)
     return net->size;
 }
 
-float *network_weights(const network *net)
-{
-    return net->weights;
-}
-
 float *network_tensor(const network *net, size_t index, size_t *count)
 {
     GIVE(count, net->tensors[index].size);

@@ -41,10 +41,6 @@ network_node network_convolution(network *net, const char *name, network_node fr
 network_node network_transposed_convolution(network *net, const char *name, network_node from,
                                             size_t channels, network_window window);
 
-/* Embedding of one channel of the input, which holds whole numbers below `tokens`. */
-network_node network_embedding(network *net, const char *name, size_t input_channel, size_t tokens,
-                               size_t channels);
-
 /* Adds an Embedding of each cell's place along the axis, which may be at most `longest`. */
 network_node network_positions(network *net, const char *name, network_node from, network_axis axis,
                                size_t longest);
@@ -81,9 +77,8 @@ CHECKED bioopt_status network_copy(const network *net, network **copy);
 /* The two must have been built alike. */
 void network_copy_weights(network *to, const network *from);
 
-/* All weights as one array, in an order of our own. A gradient is an array of the same size. */
+/* All weights are one array of this size, which starts with tensor 0. So is a gradient. */
 size_t network_size(const network *net);
-float *network_weights(const network *net);
 
 /* One tensor of those, counting in the order of the layers. A dense layer has two: its weights
  * [input][output], and its biases. `count` may be NULL. */
