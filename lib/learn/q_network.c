@@ -170,11 +170,7 @@ bioopt_status q_network_encode(const q_network *self, bioopt_buffer *bytes)
 
 static bioopt_status read_metadata(q_network *self, const safetensors *file, const char *name)
 {
-    const char *format = safetensors_metadata(file, "format");
-    if (!format || strcmp(format, format_name) != 0) {
-        return FAIL(BIOOPT_ERROR_INPUT, "%s: these weights are not a policy in the format \"%s\"",
-                    name, format_name);
-    }
+    TRY(safetensors_expect(file, format_name));
     double numbers[FIELDS];
     for (size_t i = 0; i < FIELDS; i++) {
         const char *text = safetensors_metadata(file, fields[i].key);

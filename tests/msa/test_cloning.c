@@ -227,7 +227,7 @@ static void test_a_file_gives_the_same_model_or_is_refused(void **state)
     assert_true(same_clones(clone_retain(clone), again));
 
     const metadata_entry others[] = {{"format", "bioopt dqn 1"}, {"format", "bioopt clone 1"}};
-    const char *const reasons[] = {"not a model from imitate", "network is missing"};
+    const char *const reasons[] = {"format is \"bioopt dqn 1\"", "network is missing"};
     for (size_t i = 0; i < LENGTH(others); i++) {
         bioopt_buffer other = {0};
         assert_ok(safetensors_write(clone->net, &others[i], 1, &other));

@@ -220,6 +220,16 @@ const char *safetensors_metadata(const safetensors *file, const char *key)
     return json_as_text(json_member(json_member(file->header.root, metadata_key), key));
 }
 
+bioopt_status safetensors_expect(const safetensors *file, const char *format)
+{
+    const char *found = safetensors_metadata(file, "format");
+    if (!found || strcmp(found, format) != 0) {
+        return FAIL(BIOOPT_ERROR_INPUT, "%s: the weights' format is \"%.40s\", not \"%s\"",
+                    file->header.name, found ? found : "unknown", format);
+    }
+    return BIOOPT_OK;
+}
+
 static bioopt_status check_form(const safetensors *file, const json_node *entry, const tensor *part)
 {
     const char *name = file->header.name;

@@ -29,5 +29,8 @@ void safetensors_close(safetensors *file);
 /* NULL if there is no such entry. */
 const char *safetensors_metadata(const safetensors *file, const char *key);
 
+/* Refuses a file whose entry "format" is any other, such as that of a later version. */
+CHECKED bioopt_status safetensors_expect(const safetensors *file, const char *format);
+
 /* Refuses a file whose tensors are not exactly the network's, or are not finite. */
 CHECKED bioopt_status safetensors_load(const safetensors *file, network *net);

@@ -5,9 +5,6 @@
 #include "io/output.h"
 #include "ml/network/safetensors.h"
 
-#include <string.h>
-
-static const char format_key[] = "format";
 static const char format_name[] = "bioopt clone 1";
 
 void bioopt_clone_destroy(bioopt_clone *clone)
@@ -63,7 +60,7 @@ bioopt_status bioopt_clone_encode(const bioopt_clone *clone, bioopt_buffer **byt
 {
     REQUIRE_OUT(bytes);
     REQUIRE(clone);
-    metadata_entry metadata[1 + DESIGN_OPTIONS] = {{format_key, format_name}};
+    metadata_entry metadata[1 + DESIGN_OPTIONS] = {{"format", format_name}};
     for (size_t i = 0; i < DESIGN_OPTIONS; i++) {
         metadata_entry *entry = &metadata[1 + i];
         entry->key = design_options.specs[i].name;
@@ -101,12 +98,7 @@ static bioopt_status read_design(bioopt_clone *self, const safetensors *file)
 static bioopt_status read_file(bioopt_clone *self, safetensors *file, source from)
 {
     TRY(safetensors_open(file, from));
-    const char *format = safetensors_metadata(file, format_key);
-    if (!format || strcmp(format, format_name) != 0) {
-        return FAIL(BIOOPT_ERROR_INPUT,
-                    "%s: this is not a model from imitate: its metadata lacks \"%s\": \"%s\"",
-                    from.name, format_key, format_name);
-    }
+    TRY(safetensors_expect(file, format_name));
     const bioopt_status status = read_design(self, file);
     if (status == BIOOPT_ERROR_OPTION) {
         return FAIL(BIOOPT_ERROR_INPUT, "%s: in the metadata, %s", from.name, bioopt_last_error());
