@@ -220,7 +220,15 @@ static bioopt_status make_contents(const bioopt_selection *self, bioopt_buffer *
     return bioopt_selection_format(self, BIOOPT_FORMAT_JSON, &contents[RESULT]);
 }
 
-/* The encoding is each file's text and then a zero byte. A file that does not apply is empty. */
+/* An encoding is this line, and then each file's name and text, all ended by zero bytes. It names
+ * its files, so that a later version may add more. */
+static const char encoding_magic[] = "bioopt selection 1";
+
+static void append_text(bioopt_buffer *bytes, const char *text)
+{
+    buffer_append(bytes, text, strlen(text) + 1);
+}
+
 bioopt_status bioopt_selection_encode(const bioopt_selection *selection, bioopt_buffer **bytes)
 {
     REQUIRE_OUT(bytes);
@@ -228,35 +236,56 @@ bioopt_status bioopt_selection_encode(const bioopt_selection *selection, bioopt_
     bioopt_buffer *contents[FILE_COUNT] = {0};
     const bioopt_status status = make_contents(selection, contents);
     bioopt_buffer draft = {0};
+    append_text(&draft, encoding_magic);
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        if (contents[i]) {
-            buffer_append(&draft, contents[i]->bytes, contents[i]->size);
+        if (contents[i] && contents[i]->size > 0) {
+            append_text(&draft, file_names[i]);
+            append_text(&draft, contents[i]->bytes);
         }
-        buffer_append(&draft, "", 1);
         bioopt_buffer_destroy(contents[i]);
     }
     return buffer_hand_over(&draft, status, bytes);
+}
+
+/* Points `contents` at the files' texts. Only our own names match, so none can leave the folder. */
+static bool decode(const char *bytes, size_t size, bioopt_buffer *contents)
+{
+    if (size == 0 || bytes[size - 1] != '\0' || strcmp(bytes, encoding_magic) != 0) {
+        return false;
+    }
+    const char *name = bytes + sizeof encoding_magic;
+    const char *end = bytes + size;
+    for (size_t i = 0; i < FILE_COUNT && name < end; i++) {
+        const char *text = name + strlen(name) + 1;
+        if (text < end && strcmp(name, file_names[i]) == 0) {
+            contents[i] = (bioopt_buffer){.bytes = (char *)text, .size = strlen(text)};
+            name = text + contents[i].size + 1;
+        }
+    }
+    return name == end && contents[RESULT].size > 0;
+}
+
+/* `contents` is NULL if only the names are needed. */
+static void list_files(const bioopt_buffer *contents, folder_file *files)
+{
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        const bool is_written = contents && contents[i].size > 0;
+        files[i] = (folder_file){file_names[i], is_written ? &contents[i] : NULL, i == REPORT};
+    }
 }
 
 bioopt_status bioopt_selection_save_encoded(const void *bytes, size_t size, const char *folder,
                                             int32_t replace)
 {
     REQUIRE(bytes && folder);
-    bioopt_buffer contents[FILE_COUNT];
+    bioopt_buffer contents[FILE_COUNT] = {0};
+    if (!decode(bytes, size, contents)) {
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "these bytes are not an encoded selection that bioopt %s can read",
+                    BIOOPT_VERSION);
+    }
     folder_file files[FILE_COUNT];
-    size_t used = 0;
-    size_t count = 0;
-    for (; count < FILE_COUNT && used < size; count++) {
-        char *text = (char *)bytes + used;
-        const size_t length = strnlen(text, size - used);
-        contents[count] = (bioopt_buffer){.bytes = text, .size = length};
-        files[count] =
-            (folder_file){file_names[count], length > 0 ? &contents[count] : NULL, count == REPORT};
-        used += length + 1;
-    }
-    if (count < FILE_COUNT || used != size || !files[RESULT].content) {
-        return FAIL(BIOOPT_ERROR_INPUT, "these bytes are not an encoded selection");
-    }
+    list_files(contents, files);
     return output_save_folder(folder, files, FILE_COUNT, replace != 0);
 }
 
@@ -277,8 +306,6 @@ bioopt_status bioopt_selection_check_folder(const char *folder, int32_t replace,
 {
     REQUIRE(folder && (inputs || input_count == 0));
     folder_file files[FILE_COUNT];
-    for (size_t i = 0; i < FILE_COUNT; i++) {
-        files[i] = (folder_file){file_names[i], NULL, i == REPORT};
-    }
+    list_files(NULL, files);
     return output_check_folder(folder, files, FILE_COUNT, replace != 0, inputs, input_count);
 }
