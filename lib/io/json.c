@@ -101,6 +101,21 @@ void json_put_options(json_writer *json, const char *key, const bioopt_options *
     json_close(json);
 }
 
+void json_put_origin(json_writer *json, const bioopt_options *options)
+{
+    json_put_text(json, "version", BIOOPT_VERSION);
+    if (!options) {
+        return;
+    }
+    for (size_t i = 0; i < options_size(options); i++) {
+        const option_value value = options_at(options, i);
+        if (strcmp(value.spec->name, "seed") == 0) {
+            json_put_option(json, value);
+        }
+    }
+    json_put_options(json, "options", options);
+}
+
 void json_fail(json_writer *json, bioopt_status status)
 {
     json->status = json->status == BIOOPT_OK ? status : json->status;

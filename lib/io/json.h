@@ -36,6 +36,9 @@ void json_open_object(json_writer *json, const char *key);
 void json_open_array(json_writer *json, const char *key);
 void json_close(json_writer *json);
 
+/* What it takes to repeat a result: the version, and the seed and options if there are any. */
+void json_put_origin(json_writer *json, const bioopt_options *options);
+
 /* Fails the writer with `status`, if that is a failure and the first. */
 void json_fail(json_writer *json, bioopt_status status);
 

@@ -116,7 +116,6 @@ static void put_reads(json_writer *json, const bioopt_contigs *contigs)
     json_put_count(json, "explained_reads", contigs->explained_reads);
     json_put_real(json, "explained_fraction", explained_share(contigs));
     json_put_real(json, "fragment_length", contigs->fragment_length);
-    json_put_options(json, "options", contigs->options);
 }
 
 static bioopt_status write_json(const bioopt_contigs *contigs, const contig_comparison *against,
@@ -136,6 +135,7 @@ static bioopt_status write_json(const bioopt_contigs *contigs, const contig_comp
     if (contigs->options) {
         put_reads(&json, contigs);
     }
+    json_put_origin(&json, contigs->options);
     json_open_array(&json, "sequences");
     for (size_t i = 0; i < contigs->sequences.count; i++) {
         put_contig(&json, contigs, i, against);

@@ -24,7 +24,6 @@ struct bioopt_ordering {
 
     bioopt_stop stop;
     uint64_t effort;
-    int64_t seed;
     bioopt_options *options;
 };
 
@@ -66,7 +65,6 @@ static bioopt_status record_run(bioopt_ordering *self, const bioopt_run *run, co
 {
     self->minimise = job->config.minimise;
     self->effort = job->effort;
-    self->seed = job->limits.seed;
     TRY(bioopt_run_state(run, &self->stop, NULL, NULL, NULL, NULL));
     TRY(options_clone(job->options, &self->options));
     return job->solver ? record_tour(self, job) : record_reads(self, job);
@@ -229,9 +227,7 @@ static bioopt_status print_json(const bioopt_ordering *self, bioopt_buffer *text
     }
     json_put_text(&json, "stop_reason", bioopt_stop_name(self->stop));
     json_put_count(&json, "effort", self->effort);
-    json_put_text(&json, "version", BIOOPT_VERSION);
-    json_put_int(&json, "seed", self->seed);
-    json_put_options(&json, "options", self->options);
+    json_put_origin(&json, self->options);
     return json_end_writing(&json, SCORE_DIGITS, text);
 }
 

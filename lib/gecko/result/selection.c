@@ -109,7 +109,6 @@ static bioopt_status record_options(bioopt_selection *result, const gecko_config
 static bioopt_status record_facts(bioopt_selection *result, const gecko_job *job)
 {
     const ground *delivered = &job->main.grounds.items[0];
-    result->seed = job->bench.config.limits.seed;
     result->evaluations = experiment_evaluations(&job->main);
     result->samples = job->study.samples.count;
     result->training_samples = delivered->train.set.samples;

@@ -8,7 +8,6 @@
 
 struct bioopt_selection {
     bioopt_options *options;
-    int64_t seed;
     bioopt_stop stop;
     uint64_t evaluations;
     size_t samples;

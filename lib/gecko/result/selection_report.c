@@ -158,7 +158,6 @@ static bioopt_status print_json(bioopt_buffer *text, const bioopt_selection *sel
     json_writer json = json_begin_writing();
     json_put_text(&json, "format", "bioopt-selection");
     json_put_int(&json, "format_version", 1);
-    json_put_text(&json, "version", BIOOPT_VERSION);
     json_put_names(&json, "signature", &self->model->features);
     json_put_count(&json, "size", self->finalists.size);
     if (self->contigs.count > 0) {
@@ -178,8 +177,7 @@ static bioopt_status print_json(bioopt_buffer *text, const bioopt_selection *sel
     json_put_count(&json, "generations", self->history.count);
     json_put_count(&json, "evaluations", self->evaluations);
     json_put_text(&json, "stop_reason", bioopt_stop_name(self->stop));
-    json_put_int(&json, "seed", self->seed);
-    json_put_options(&json, "options", self->options);
+    json_put_origin(&json, self->options);
     if (self->totals) {
         put_reads(&json, self);
     }

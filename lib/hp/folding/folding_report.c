@@ -248,13 +248,7 @@ void findings_put(json_writer *json, const chain_findings *found)
 void fold_settings_put(json_writer *json, const bioopt_options *options,
                        const bioopt_options *rules)
 {
-    json_put_text(json, "version", BIOOPT_VERSION);
-    if (options) {
-        run_limits limits = {0};
-        json_fail(json, options_read(options, &search_options, &limits));
-        json_put_int(json, "seed", limits.seed);
-        json_put_options(json, "options", options);
-    }
+    json_put_origin(json, options);
     json_put_options(json, "environment_options", rules);
 }
 

@@ -18,14 +18,13 @@ static size_t passes_done(const align_job *job)
 static bioopt_status write_json(const align_job *job, bioopt_stop stop, bioopt_buffer *text)
 {
     json_writer json = json_begin_writing();
-    json_put_text(&json, "version", bioopt_version());
     json_put_count(&json, "sequences", job->input->count);
     json_put_count(&json, "distinct", job->work.count);
     json_put_count(&json, "columns", job->work.width);
     json_put_real(&json, "confidence", pair_confidence(draft_expect(&job->work)));
     json_put_count(&json, "passes", passes_done(job));
     json_put_text(&json, "stop_reason", bioopt_stop_name(stop));
-    json_put_options(&json, "options", job->options);
+    json_put_origin(&json, job->options);
     return json_end_writing(&json, JSON_READABLE, text);
 }
 

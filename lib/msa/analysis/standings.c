@@ -177,7 +177,7 @@ static bioopt_status print_json(const standings *self, bioopt_buffer *text)
         json_close(&json);
     }
     json_close(&json);
-    json_put_options(&json, "options", self->options);
+    json_put_origin(&json, self->options);
     return json_end_writing(&json, JSON_READABLE, text);
 }
 

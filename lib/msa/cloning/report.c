@@ -110,7 +110,7 @@ static bioopt_status print_json(const report *self, bioopt_buffer *text)
     } else {
         json_put_text(&json, "held_out", NULL);
     }
-    json_put_options(&json, "options", job->options);
+    json_put_origin(&json, job->options);
     return json_end_writing(&json, JSON_READABLE, text);
 }
 
