@@ -7,7 +7,16 @@ from bioopt._align import Accuracy, Alignment, AlignRun, align, refine
 from bioopt._assemble import Agreement, Contig, Contigs, assemble
 from bioopt._clone import Clone
 from bioopt._custom import from_gymnasium
-from bioopt._env import Batch, Env, Episode
+from bioopt._env import Batch, Env, Episode, ObservationSpec
+from bioopt._evidence import (
+    Baseline,
+    Confounder,
+    Permutations,
+    SampleReads,
+    SizeTrial,
+    Stability,
+    Voting,
+)
 from bioopt._fold import Folding, Foldings, FoldManyRun, FoldRun, fold, fold_many
 from bioopt._gecko import Gecko, Selection, Signatures, gecko
 from bioopt._imitate import ImitateRun, Imitation, imitate
@@ -42,10 +51,12 @@ __all__ = [
     "AlignRun",
     "Alignment",
     "Assembly",
+    "Baseline",
     "Batch",
     "Clone",
     "CompareRun",
     "Comparison",
+    "Confounder",
     "Contig",
     "Contigs",
     "Curve",
@@ -64,16 +75,22 @@ __all__ = [
     "Lesson",
     "Matrix",
     "Model",
+    "ObservationSpec",
     "OrderRun",
     "Ordering",
+    "Permutations",
     "PlayRun",
     "Policy",
     "Prediction",
     "Puzzle",
     "Puzzles",
+    "SampleReads",
     "Selection",
     "Sheet",
     "Signatures",
+    "SizeTrial",
+    "Stability",
+    "Voting",
     "align",
     "assemble",
     "carve",
@@ -92,3 +109,8 @@ __all__ = [
     "play",
     "refine",
 ]
+
+# A pickle names each class's module, and must still open after our private modules have changed.
+for _member in map(globals().get, __all__):
+    if isinstance(_member, type) and _member.__module__.startswith("bioopt._"):
+        _member.__module__ = __name__

@@ -1,5 +1,6 @@
 """K-mer counts and tables of features."""
 
+import functools
 import os
 from collections.abc import Iterable
 from typing import Any, Self
@@ -72,6 +73,11 @@ class Matrix(Handle):
         """Reads a count file, a k-mer matrix, or a table with features in rows."""
         return cls._adopt(call("matrix_read", path))
 
+    @classmethod
+    def parse(cls, content: bytes) -> Self:
+        """The same from the content of such a file."""
+        return cls._adopt(call("matrix_parse", content, len(content)))
+
     def save(self, path: StrPath) -> None:
         """Writes k-mer counts in the binary format."""
         call("matrix_save", self, path)
@@ -120,19 +126,12 @@ class Matrix(Handle):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.k:
-            return _parse, (call("matrix_encode", self),)
-        return _rebuild, (np.asarray(self, np.float32), self.samples, self.features)
+            return self.parse, (call("matrix_encode", self),)
+        named = functools.partial(type(self), samples=self.samples, features=self.features)
+        return named, (np.asarray(self, np.float32),)
 
     def __repr__(self) -> str:
         return text_of("matrix_format", self).rstrip()
-
-
-def _parse(encoded: bytes) -> Matrix:
-    return Matrix._adopt(call("matrix_parse", encoded, len(encoded)))
-
-
-def _rebuild(values: ArrayLike, samples: list[str], features: list[str]) -> Matrix:
-    return Matrix(values, samples=samples, features=features)
 
 
 def _split_frame(frame: Any, labels: Any) -> tuple[Any, Any, dict[str, Any]]:

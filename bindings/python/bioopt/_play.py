@@ -121,7 +121,9 @@ def as_puzzles(puzzles: PuzzleList) -> Puzzles:
 @takes_options("carve")
 def carve(alignment: Sequences, **options: Any) -> Puzzles:
     """Cuts puzzles out of an alignment, which is given as for refine()."""
-    return Puzzles._adopt(call("alignment_carve", as_alignment(alignment), make_options("carve", options)))
+    return Puzzles._adopt(
+        call("alignment_carve", as_alignment(alignment), make_options("carve", options))
+    )
 
 
 def patch(alignment: Sequences, solved: PuzzleList) -> Alignment:
@@ -234,7 +236,9 @@ class CompareRun(Run):
     def result(self) -> Comparison:
         """The table of the puzzles so far."""
         details = json.loads(text_of("compare_report", self, lib.BIOOPT_FORMAT_JSON))
-        return Comparison(details["rows"], details["reference"], details, text_of("compare_report", self))
+        return Comparison(
+            details["rows"], details["reference"], details, text_of("compare_report", self)
+        )
 
 
 @takes_options("compare")
