@@ -121,7 +121,10 @@ def mean_energy(length: int, play: Callable[[bioopt.Env], bioopt.Episode]) -> st
 def unseen() -> None:
     def trained(**options: Any) -> Callable[[bioopt.Env], bioopt.Episode]:
         return (
-            bioopt.Learner(bioopt.HP.generator(30), learner="dqn", **options).finish().policy().play
+            bioopt.LearnRun(bioopt.HP.generator(30), learner="dqn", **options)
+            .finish()
+            .policy()
+            .play
         )
 
     players: dict[str, Callable[[bioopt.Env], bioopt.Episode]] = {

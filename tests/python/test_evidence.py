@@ -140,7 +140,7 @@ def test_scikit_learn_chooses_a_size_and_takes_groups(study):
 
 def test_ctrl_c_leaves_a_checkpoint_and_the_run_can_go_on(study, tmp_path, caplog):
     options = {"size": 3, "generations": 1000}
-    run = bo.Gecko(*study, work_dir=tmp_path, **options)
+    run = bo.GeckoRun(*study, work_dir=tmp_path, **options)
     while run.advance(0) and np.isnan(run.best):
         pass
     threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
@@ -149,7 +149,7 @@ def test_ctrl_c_leaves_a_checkpoint_and_the_run_can_go_on(study, tmp_path, caplo
     done = run.result().details["generations"]
     assert 0 < done < 1000
 
-    again = bo.Gecko(*study, work_dir=tmp_path, **options)
+    again = bo.GeckoRun(*study, work_dir=tmp_path, **options)
     while again.advance(0) and np.isnan(again.best):
         pass
     assert again.result().details["generations"] >= done

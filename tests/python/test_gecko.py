@@ -131,7 +131,7 @@ def test_keywords_and_docstrings_come_from_the_option_tables(bioopt):
 
 
 def test_ctrl_c_stops_a_run_and_keeps_the_best_so_far(study):
-    run = bo.Gecko(*study, size=2, time_limit=600)
+    run = bo.GeckoRun(*study, size=2, time_limit=600)
     while run.advance(0) and np.isnan(run.best):
         pass
     threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
@@ -142,7 +142,7 @@ def test_ctrl_c_stops_a_run_and_keeps_the_best_so_far(study):
 
 
 def test_another_thread_runs_meanwhile_and_can_cancel(study):
-    run = bo.Gecko(*study, time_limit=600)
+    run = bo.GeckoRun(*study, time_limit=600)
     worker = threading.Thread(target=run.advance, args=[600])
     worker.start()
     time.sleep(0.1)

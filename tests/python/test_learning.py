@@ -55,7 +55,7 @@ def test_a_lesson_is_the_commands(bioopt, learner):
 
 def test_a_learner_can_be_extended_and_its_policy_kept(tmp_path):
     env = bo.HP(CHAIN)
-    learner = bo.Learner(env, learner="qlearning", episodes=100).finish()
+    learner = bo.LearnRun(env, learner="qlearning", episodes=100).finish()
     lesson = learner.extend(episodes=400).finish().result()
     assert lesson.steps == bo.learn(env, learner="qlearning", episodes=500).steps
     learner.policy().save(tmp_path / "policy")
@@ -112,7 +112,7 @@ def test_dqn_solves_a_gymnasium_environment_and_needs_its_observation():
 
 
 def test_a_network_is_trained_on_a_generator_and_plays_another_chain():
-    learner = bo.Learner(bo.HP.generator(12), learner="dqn", episodes=300).finish()
+    learner = bo.LearnRun(bo.HP.generator(12), learner="dqn", episodes=300).finish()
     policy = pickle.loads(pickle.dumps(learner.policy()))
     greedy = learner.result().greedy
     assert policy.play(greedy.env).actions == greedy.actions
@@ -143,7 +143,9 @@ class Picky:
 
 
 def test_a_python_environments_exception_arrives_and_the_run_goes_on():
-    learner = bo.Learner(bo.from_gymnasium(Picky(fail_at=5), deterministic=True), learner="pruning")
+    learner = bo.LearnRun(
+        bo.from_gymnasium(Picky(fail_at=5), deterministic=True), learner="pruning"
+    )
     with pytest.raises(LookupError, match="mine"):
         learner.finish()
     lesson = learner.finish().result()
@@ -172,7 +174,9 @@ def test_a_wrappers_masks_and_any_observation_are_used():
 
 
 def test_another_thread_can_watch_a_learner():
-    learner = bo.Learner(bo.HP.standard("2D64"), learner="qlearning", time_limit=600, memory="200M")
+    learner = bo.LearnRun(
+        bo.HP.standard("2D64"), learner="qlearning", time_limit=600, memory="200M"
+    )
     learner.advance(0)
     worker = threading.Thread(target=learner.finish)
     worker.start()

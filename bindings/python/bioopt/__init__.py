@@ -18,9 +18,9 @@ from bioopt._evidence import (
     Voting,
 )
 from bioopt._fold import Folding, Foldings, FoldManyRun, FoldRun, fold, fold_many
-from bioopt._gecko import Gecko, Selection, Signatures, gecko
+from bioopt._gecko import GeckoRun, Selection, Signatures, gecko
 from bioopt._imitate import ImitateRun, Imitation, imitate
-from bioopt._learn import Curve, Learner, Lesson, Policy, learn
+from bioopt._learn import Curve, LearnRun, Lesson, Policy, learn
 from bioopt._matrix import Matrix, count, join
 from bioopt._model import Model, Prediction
 from bioopt._native import LIBRARY_PATH, version
@@ -67,11 +67,11 @@ __all__ = [
     "FoldRun",
     "Folding",
     "Foldings",
-    "Gecko",
+    "GeckoRun",
     "Hint",
     "ImitateRun",
     "Imitation",
-    "Learner",
+    "LearnRun",
     "Lesson",
     "Matrix",
     "Model",

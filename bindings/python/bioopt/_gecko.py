@@ -124,7 +124,7 @@ def _selection_of(handle: Any) -> Selection:
     )
 
 
-class Gecko(Run):
+class GeckoRun(Run):
     """A selection in progress, for those who want to pause it, extend it or survive Ctrl-C."""
 
     @takes_options("gecko")
@@ -173,7 +173,7 @@ def gecko(
     progress
         Whether to show a bar.
     """
-    run = Gecko(data, labels, groups=groups, batches=batches, **options)
+    run = GeckoRun(data, labels, groups=groups, batches=batches, **options)
     selection = run.finish(progress=progress).result()
     selection.warn()
     return selection

@@ -80,7 +80,7 @@ def _curve_of(lesson: Any) -> Curve:
     return Curve(*(column[:points] for column in columns))
 
 
-class Learner(Run):
+class LearnRun(Run):
     """Learning in progress, for those who want its policy, or to pause or extend it."""
 
     @takes_options("learn")
@@ -121,4 +121,4 @@ def learn(
     `env` is a bioopt environment, or a Gymnasium-style one; from_gymnasium() can say more about
     that. Each environment suggests a learner and defaults of its own.
     """
-    return Learner(env, policy, **options).finish(progress=progress).result()
+    return LearnRun(env, policy, **options).finish(progress=progress).result()

@@ -2,11 +2,10 @@
 
 import argparse
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bioopt._native import version
+from bioopt._native import save_bytes, version
 from bioopt.errors import Error, FileError
 
 
@@ -23,26 +22,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _write_whole(path: Path, text: str) -> None:
-    try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
-            path.write_text(text, "utf-8")
-            return
-        target = path.resolve()
-        with tempfile.TemporaryDirectory(prefix=".bioopt-", dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)
-            draft.write_text(text, "utf-8")
-            draft.replace(target)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from error
-
-
 def _report(folder: Path, output: Path) -> None:
     from bioopt._report_page import page  # needs the extras
 
     if output.suffix.lower() in (".json", ".tsv", ".fasta"):
         raise FileError(f"{output} is named like data, not like a page: end it in .html")
-    _write_whole(output, page(folder))
+    save_bytes(output, page(folder).encode())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -16,7 +16,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from bioopt._gecko import Gecko
+from bioopt._gecko import GeckoRun
 from bioopt._matrix import Matrix
 from bioopt._native import call
 from bioopt._options import OptionValue, make_options, table, takes_options
@@ -75,7 +75,9 @@ class _GeckoEstimator(BaseEstimator):  # type: ignore[misc]
         self._class_names = [str(label) for label in self.classes_]
         named = [self._class_names[index] for index in encoded]
         groups, batches = (None if v is None else np.asarray(v, object) for v in (groups, batches))
-        run = Gecko(self._matrix(values), named, groups=groups, batches=batches, **self._options())
+        run = GeckoRun(
+            self._matrix(values), named, groups=groups, batches=batches, **self._options()
+        )
         self.selection_ = run.finish().result()
         self.selection_.warn()
         self.support_ = np.isin(self._feature_names, self.selection_.signature)
