@@ -23,7 +23,8 @@ class Problem(Env):
 
     def _start(self, maker: str, arguments: tuple[Any, ...], options: Options) -> None:
         settings = make_options(self._component, options)
-        self._handle = call(f"{self._component}_{maker}", *arguments, settings)
+        function = "contigs_env" if maker == "graph" else f"{self._component}_{maker}"
+        self._handle = call(function, *arguments, settings)
         self._options = options
         self._remake = functools.partial(self._make, maker, arguments, options)
 

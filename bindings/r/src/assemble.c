@@ -39,7 +39,7 @@ static SEXP contigs_summary(SEXP contigs)
 }
 
 /* From GFA, which an environment can keep in order to make itself again. */
-static SEXP contigs_env(SEXP bytes, SEXP options)
+static SEXP assembly_graph(SEXP bytes, SEXP options)
 {
     SEXP contigs = PROTECT(contigs_parse(bytes));
     SEXP env = PROTECT(new_handle(KIND_env));
@@ -51,5 +51,5 @@ static SEXP contigs_env(SEXP bytes, SEXP options)
 const R_CallMethodDef assemble_routines[] = {
     {ROUTINE(assemble_start, 2)},  {ROUTINE(assemble_result, 1)}, {ROUTINE(contigs_read, 1)},
     {ROUTINE(contigs_parse, 1)},   {ROUTINE(contigs_format, 2)},  {ROUTINE(contigs_details, 2)},
-    {ROUTINE(contigs_summary, 1)}, {ROUTINE(contigs_env, 2)},     {0},
+    {ROUTINE(contigs_summary, 1)}, {ROUTINE(assembly_graph, 2)},  {0},
 };
