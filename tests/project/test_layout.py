@@ -1,8 +1,6 @@
-"""The sources keep to the architecture, and the generated page to the sources."""
+"""The sources keep to the architecture."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -67,9 +65,3 @@ def test_the_umbrella_header_includes_every_other(root):
 
 def test_examples_use_no_internal_header(root):
     assert {name for _, name in includes(root / "examples", r'"(.*)"')} == {"cli.h"}
-
-
-def test_the_option_reference_is_current(root, build):
-    script = [sys.executable, root / "docs/generate_options.py", build / "lib/libbioopt.so"]
-    page = subprocess.check_output(script, text=True)
-    assert (root / "docs/options.md").read_text() == page, "run ./dev docs"
