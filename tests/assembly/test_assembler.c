@@ -1,6 +1,7 @@
 /* The assembler, on reads cut from genomes that the tests make. */
 #include "support/support.h"
 
+#include "assembly/assembler/misreads.h"
 #include "assembly/contigs/contigs.h"
 #include "core/random.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     double errors;
     bool circular;
     bool single;
+    bool tapered; /* so that a linear genome's ends are not crowded */
 } library;
 
 static void draw_bases(char *bases, size_t length, uint64_t seed)
@@ -54,8 +56,9 @@ static void add_reads(bioopt_buffer *text, const char *genome, library kind)
     for (size_t pair = 0; pair < kind.depth * length / READ / 2; pair++) {
         const size_t size = FRAGMENT - 20 + rng_below(&random, 41);
         const size_t drawn = rng_below(&random, length);
-        const size_t start =
-            kind.circular ? drawn : MIN(MAX(drawn, size / 2) - size / 2, length - size);
+        const size_t start = kind.circular  ? drawn
+                             : kind.tapered ? drawn % (length - size + 1)
+                                            : MIN(MAX(drawn, size / 2) - size / 2, length - size);
         const size_t name = text->size;
         buffer_printf(text, ">%zu/1\n", name);
         add_read(text, genome, start, false, kind.errors, &random);
@@ -148,6 +151,57 @@ static void a_circle_is_closed_without_a_repeat(void **state)
     bioopt_contigs_destroy(contigs);
 }
 
+/* One of 20 has no word of its own, one of 180 needs pairs, and no fragment is as long as 600. */
+static void a_terminal_repeat_closes_no_circle(void **state)
+{
+    (void)state;
+    const size_t lengths[] = {20, 21, 60, 180, 600};
+    for (size_t i = 0; i < LENGTH(lengths); i++) {
+        draw_bases(genome, 3000, 10 + i);
+        memcpy(genome + 3000 - lengths[i], genome, lengths[i]);
+        assert_whole(assemble(genome, (library){50, .errors = 0.005}, ""), genome);
+        assert_whole(assemble(genome, (library){50, 0.005, .single = true}, ""), genome);
+    }
+}
+
+/* Molecules of 1,500 bases, each of which starts with the last 80 of the one before. */
+static bioopt_contigs *assemble_tiles(size_t count, library kind)
+{
+    draw_bases(genome, 1420 * count + 80, 11);
+    bioopt_buffer reads = {0};
+    for (size_t i = 0; i < count; i++) {
+        char molecule[1501] = "";
+        memcpy(molecule, genome + 1420 * i, 1500);
+        add_reads(&reads, molecule, kind);
+    }
+    attempt one = {.reads = &reads};
+    assert_ok(try_to_assemble(&one));
+    buffer_clear(&reads);
+    return one.contigs;
+}
+
+static void two_molecules_that_share_an_end_stay_apart(void **state)
+{
+    (void)state;
+    for (int tapered = 0; tapered < 2; tapered++) {
+        bioopt_contigs *contigs = assemble_tiles(2, (library){60, 0.005, .tapered = tapered});
+        assert_int_equal(contigs->sequences.count, 2);
+        assert_int_equal(contigs->link_count, 0);
+        for (size_t i = 0; i < 2; i++) {
+            assert_in_range(sequences_length(&contigs->sequences, i), 1470, 1500);
+            assert_true(lies_in(genome, sequences_at(&contigs->sequences, i)));
+            assert_near(contigs->facts[i].depth, 60, 4);
+        }
+        bioopt_contigs_destroy(contigs);
+    }
+}
+
+static void tiled_amplicons_are_joined(void **state)
+{
+    (void)state;
+    assert_whole(assemble_tiles(4, (library){60, .errors = 0.005}), genome);
+}
+
 static void plant_repeat(size_t length)
 {
     draw_bases(genome, LONGEST, 3);
@@ -163,6 +217,17 @@ static void short_repeats_are_crossed(void **state)
     for (size_t i = 0; i < LENGTH(lengths); i++) {
         plant_repeat(lengths[i]);
         assert_whole(assemble(genome, (library){50, .errors = 0.005}, ""), genome);
+    }
+}
+
+/* Few fragments can be placed across a repeat, which must not be taken for two molecules' ends. */
+static void a_lone_repeat_is_no_seam(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        draw_bases(genome, 3000, seed);
+        memcpy(genome + 1500, genome + 150, 180);
+        assert_whole(assemble(genome, (library){60, .errors = 0.005}, ""), genome);
     }
 }
 
@@ -286,17 +351,65 @@ static void long_reads_are_refused(void **state)
     buffer_clear(&reads);
 }
 
+/* Each read is there twice, since a word that occurs once is taken for an error. */
+static void a_large_genome_is_refused(void **state)
+{
+    (void)state;
+    bioopt_buffer reads = {0};
+    for (size_t i = 0; i < 2 * 1200; i++) {
+        draw_bases(genome, BIOOPT_ASSEMBLE_MAX_READ_LENGTH, 100 + i / 2);
+        buffer_printf(&reads, ">%zu\n%s\n", i, genome);
+    }
+    assert_fails(try_to_assemble(&(attempt){.reads = &reads}), BIOOPT_ERROR_LIMIT, "SPAdes");
+    buffer_clear(&reads);
+}
+
+static bool has_word(const number_list *words, uint64_t word)
+{
+    size_t i = 0;
+    while (i < words->count && words->items[i] != word) {
+        i++;
+    }
+    return i < words->count;
+}
+
+/* Unrelated rare words make the list long enough to be worth sifting. */
+static void only_far_rarer_likenesses_are_misreads(void **state)
+{
+    (void)state;
+    const uint64_t deep = 0x1B2D4E6C93A;
+    const uint64_t turned = word_of_key(deep).reverse;
+    const uint64_t kept[] = {counted(deep, 2000000), counted(deep ^ 1, 50000),
+                             counted(deep ^ 0x11, 3000), counted(deep ^ 0x1110000, 2)};
+    const uint64_t dropped[] = {counted(deep ^ 2, 30000), counted(turned ^ 3, 2),
+                                counted(deep ^ 0x10001, 1000)};
+    number_list words = {0};
+    rng random = {1};
+    for (size_t i = 0; i < 200000; i++) {
+        assert_ok(numbers_add(&words, counted(rng_below(&random, WORD_MASK), 2)));
+    }
+    for (size_t i = 0; i < LENGTH(kept) + LENGTH(dropped); i++) {
+        assert_ok(numbers_add(&words, i < LENGTH(kept) ? kept[i] : dropped[i - LENGTH(kept)]));
+    }
+    assert_ok(drop_misreads(&words));
+    assert_int_equal(words.count, 200000 + LENGTH(kept));
+    for (size_t i = 0; i < LENGTH(kept); i++) {
+        assert_true(has_word(&words, kept[i]));
+    }
+    memory_free(words.items);
+}
+
 static void any_allocation_may_fail(void **state)
 {
     (void)state;
-    draw_bases(genome, 700, 6);
+    draw_bases(genome, 1200, 6);
     memcpy(genome + 400, genome + 200, 40);
+    memcpy(genome + 1150, genome, 50);
     bioopt_buffer reads = {0};
-    add_reads(&reads, genome, (library){12, .errors = 0.01});
+    add_reads(&reads, genome, (library){25, .errors = 0.01});
     attempt one = {.reads = &reads};
     fail_each_allocation(try_to_assemble, &one);
-    assert_true(one.contigs->sequences.count > 0);
-    bioopt_contigs_destroy(one.contigs);
+    assert_whole(one.contigs, genome);
     buffer_clear(&reads);
 }
 
@@ -305,7 +418,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_with_errors_give_the_genome),
         cmocka_unit_test(a_circle_is_closed_without_a_repeat),
+        cmocka_unit_test(a_terminal_repeat_closes_no_circle),
+        cmocka_unit_test(two_molecules_that_share_an_end_stay_apart),
+        cmocka_unit_test(tiled_amplicons_are_joined),
         cmocka_unit_test(short_repeats_are_crossed),
+        cmocka_unit_test(a_lone_repeat_is_no_seam),
         cmocka_unit_test(a_repeat_that_nothing_spans_ends_contigs),
         cmocka_unit_test(a_genome_of_a_and_t_loses_nothing),
         cmocka_unit_test(microsatellites_are_counted_by_reads),
@@ -313,6 +430,8 @@ int main(void)
         cmocka_unit_test(the_major_strain_wins),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(long_reads_are_refused),
+        cmocka_unit_test(a_large_genome_is_refused),
+        cmocka_unit_test(only_far_rarer_likenesses_are_misreads),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -92,9 +92,13 @@ class Scenario:
     minors: tuple[float, ...] = ()  # other strains' shares of the depth
     divergence: float = 0.01  # their substitutions a base; indels are a tenth as many
     plasmids: tuple[float, ...] = ()  # copy numbers of unrelated circles, a quarter as long
+    terminal_repeat: int = 0  # the genome ends with this many of its first bases
+    shared_end: int = 0  # another molecule starts with this many of the genome's last bases
+    tapered: bool = False  # fragments lie wholly within a linear genome, so its ends are thin
     depth: float = 100  # the greatest, if it is uneven
     least_depth: float | None = None
     amplicon: int = 0  # the length of tiled amplicons, or 0 for random fragments
+    sheared: bool = False  # the amplicons are broken into random fragments
     fragment: int = 350
     read_length: int = 150
     errors: float = 0.003
@@ -118,6 +122,7 @@ SCENARIOS = {
     "deep": Scenario(depth=10_000),
     "uneven": Scenario(depth=10_000, least_depth=8),
     "amplicons": Scenario(amplicon=400, read_length=250, depth=3000, least_depth=20),
+    "sheared_amplicons": Scenario(amplicon=1200, sheared=True, tapered=True),
     "short_repeat": Scenario((Repeat(100, 3),)),
     "paired_repeat": Scenario((Repeat(200, 3),)),  # only pairs span it
     "long_repeat": Scenario((Repeat(1000, 3),)),
@@ -130,6 +135,11 @@ SCENARIOS = {
     "plastid": Scenario((Repeat(2000, inverted=True),), circular=True),
     "repeat_errors": Scenario((Repeat(1000, 3),), errors=0.02),
     "uneven_repeat": Scenario((Repeat(800, 3),), depth=2000, least_depth=10),
+    "terminal_repeat": Scenario(terminal_repeat=160),
+    "tapered_terminal_repeat": Scenario(terminal_repeat=60, tapered=True),
+    "single_terminal_repeat": Scenario(terminal_repeat=20, layout="single"),
+    "long_terminal_repeat": Scenario(terminal_repeat=630),
+    "shared_end": Scenario(shared_end=100),
     "strains": Scenario(minors=(0.2,), depth=50),
     "close_strains": Scenario(minors=(0.35,), divergence=0.003, depth=500),
     "far_strains": Scenario(minors=(0.2, 0.1), divergence=0.05, depth=500),
@@ -146,6 +156,9 @@ def random_fragments(
     starts = chance.integers(0 if plan.circular else 50 - plan.fragment, length, size=count)
     if plan.circular:
         return starts, sizes
+    if plan.tapered:
+        within = (starts >= 0) & (starts + sizes <= length)
+        return starts[within], sizes[within]
     starts, ends = np.maximum(starts, 0), np.minimum(starts + sizes, length)
     kept = ends - starts >= min(plan.read_length, plan.fragment / 2)
     return starts[kept], (ends - starts)[kept]
@@ -154,9 +167,14 @@ def random_fragments(
 def amplicon_fragments(
     chance: Generator, plan: Scenario, length: int, depth: float
 ) -> tuple[Places, Places]:
-    """Neighbours share a quarter of their length."""
+    """Neighbours share at least a quarter of their length, or 100 bases if that is less."""
     last = length - plan.amplicon
-    tiles = np.linspace(0, last, 1 + int(last / (0.75 * plan.amplicon))).astype(np.int64)
+    step = max(0.75 * plan.amplicon, plan.amplicon - 100)
+    tiles = np.linspace(0, last, 1 + int(np.ceil(last / step))).astype(np.int64)
+    if plan.sheared:
+        pieces = [random_fragments(chance, plan, plan.amplicon, depth) for _ in tiles]
+        moved = [tile + starts for tile, (starts, _) in zip(tiles, pieces, strict=True)]
+        return np.concatenate(moved), np.concatenate([sizes for _, sizes in pieces])
     starts = chance.choice(tiles, size=int(depth * len(tiles)))
     return starts, np.full_like(starts, plan.amplicon)
 
@@ -235,7 +253,13 @@ def simulate(
     plan = replace(plan, depth=depth or plan.depth)
     chance = np.random.default_rng(seed)
     major = random_genome(chance, length, plan.repeats)
+    major[length - plan.terminal_repeat :] = major[: plan.terminal_repeat]
     sources = {"major": (major, 1 - sum(plan.minors))}
+    if plan.shared_end:
+        sources["other"] = (
+            np.append(major[-plan.shared_end :], random_bases(chance, length // 2)),
+            0.5,
+        )
     for i, share in enumerate(plan.minors):
         sources[f"minor{i}"] = mutated(chance, major, plan.divergence, plan.divergence / 10), share
     for i, share in enumerate(plan.plasmids):

@@ -17,7 +17,7 @@ static double main_depth(const draft_list *self)
 {
     const contig_draft *most = self->items;
     for (const contig_draft *draft = self->items; draft < self->items + self->count; draft++) {
-        most = draft->read_bases > most->read_bases ? draft : most;
+        most = draft->word_counts > most->word_counts ? draft : most;
     }
     return draft_depth(most);
 }
@@ -46,9 +46,8 @@ static bool is_scrap(const contig_draft *draft, size_t shortest, double depth)
             SCRAP_DEPTH * draft_depth(draft) < depth);
 }
 
-bioopt_status drafts_sift(draft_list *self, size_t shortest, bool *dropped)
+bioopt_status drafts_sift(draft_list *self, size_t shortest)
 {
-    *dropped = false;
     if (self->count == 0) {
         return BIOOPT_OK;
     }
@@ -64,7 +63,6 @@ bioopt_status drafts_sift(draft_list *self, size_t shortest, bool *dropped)
     for (contig_draft *draft = self->items; draft < self->items + self->count; draft++) {
         draft->dropped |= 2 * draft_depth(draft) < depth && !draft->is_link &&
                           share_seen(self, draft, seen, false) >= copy_share;
-        *dropped |= draft->dropped;
     }
     memory_free(seen);
     return BIOOPT_OK;
@@ -76,7 +74,9 @@ static bioopt_status add_contig(const draft_list *self, const contig_draft *draf
     for (size_t i = 0; i < draft->length; i++) {
         letters[i] = "ACGT"[draft_bases(self, draft)[i]];
     }
-    contigs->facts[contigs->sequences.count] = (contig_facts){draft_depth(draft), draft->circular};
+    /* A read is laid on only one draft, so a very short one is better judged by its words. */
+    const double depth = MAX((double)draft->read_bases / (double)draft->length, draft_depth(draft));
+    contigs->facts[contigs->sequences.count] = (contig_facts){depth, draft->circular};
     return sequences_add(&contigs->sequences, "the contigs", letters, draft->length);
 }
 
@@ -113,7 +113,9 @@ static bioopt_status deliver(const draft_list *self, const unitig_graph *graph, 
     TRY(ALLOC(contigs->facts, self->count));
     for (const contig_draft *draft = self->items; draft < self->items + self->count; draft++) {
         for (uint32_t side = 0; side < 2 && !draft->dropped && !draft->circular; side++) {
-            enders[draft->ends[side]] = (uint32_t)(2 * contigs->sequences.count) + side + 1;
+            if (draft->ends[side] != NO_STRAND) {
+                enders[draft->ends[side]] = (uint32_t)(2 * contigs->sequences.count) + side + 1;
+            }
         }
         TRY(draft->dropped ? BIOOPT_OK : add_contig(self, draft, letters, contigs));
     }

@@ -90,6 +90,13 @@ static int longer_first(const void *a, const void *b)
     return (one->start > other->start) - (one->start < other->start);
 }
 
+void drafts_sort(draft_list *self)
+{
+    if (self->count > 1) {
+        qsort(self->items, self->count, sizeof *self->items, longer_first);
+    }
+}
+
 bioopt_status drafts_spell(draft_list *self, const unitig_graph *graph, const bridge_plan *plan)
 {
     bool *used = NULL;
@@ -101,8 +108,67 @@ bioopt_status drafts_spell(draft_list *self, const unitig_graph *graph, const br
         }
     }
     memory_free(used);
-    if (self->count > 1) {
-        qsort(self->items, self->count, sizeof *self->items, longer_first);
-    }
     return status;
+}
+
+/* Adds a linear draft with its own copy of some of another's bases, going round if need be. */
+static bioopt_status add_part(draft_list *self, const unitig_graph *graph,
+                              const contig_draft *whole, size_t start, size_t end)
+{
+    TRY(GROW(self->items, self->capacity, self->count + 1));
+    contig_draft *part = &self->items[self->count++];
+    *part = (contig_draft){.start = self->bases.size, .length = end - start};
+    part->ends[0] = !whole->circular && end == whole->length ? whole->ends[0] : NO_STRAND;
+    part->ends[1] = !whole->circular && start == 0 ? whole->ends[1] : NO_STRAND;
+    for (size_t i = start; i < end; i++) {
+        buffer_append(&self->bases, &(uint8_t){draft_bases(self, whole)[i % whole->length]}, 1);
+    }
+    TRY(buffer_status(&self->bases));
+    for (word_cursor at = {.bases = draft_bases(self, part), .length = part->length};
+         cursor_next_word(&at);) {
+        part->word_counts += words_find(&graph->words, at.word)->count;
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status drafts_cut(draft_list *self, const unitig_graph *graph, size_t index, size_t start,
+                         size_t end)
+{
+    const contig_draft whole = self->items[index];
+    if (whole.circular) {
+        TRY(add_part(self, graph, &whole, start, end + whole.length));
+    } else {
+        TRY(add_part(self, graph, &whole, 0, end));
+        TRY(add_part(self, graph, &whole, start, whole.length));
+    }
+    self->items[index] = self->items[--self->count];
+    return BIOOPT_OK;
+}
+
+/* Adds the words that end on one lap of a draft: the first, or else the start of a second. */
+static bioopt_status index_lap(const draft_list *self, uint32_t index, word_cursor *at,
+                               word_table *words)
+{
+    const size_t length = self->items[index].length;
+    while (cursor_next_word(at)) {
+        const size_t offset = at->end >= WORD ? at->end - WORD : at->end + length - WORD;
+        TRY(words_add(words,
+                      (word_entry){word_key(at->word), 1, 2 * index + word_is_turned(at->word),
+                                   .offset = (uint32_t)offset}));
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status drafts_index(const draft_list *self, word_table *words)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        const contig_draft *draft = &self->items[i];
+        word_cursor at = {.bases = draft_bases(self, draft),
+                          .length = draft->dropped ? 0 : draft->length};
+        TRY(index_lap(self, i, &at, words));
+        at.length = draft->circular ? MIN(at.length, WORD - 1) : 0;
+        at.end = 0;
+        TRY(index_lap(self, i, &at, words));
+    }
+    return words_index(words);
 }

@@ -1,13 +1,12 @@
-/* Brings a sample's reads into a store, and its common words into a table. */
+/* Trims a sample's reads, and brings them into a store. */
 #pragma once
 
-#include "assembly/assembler/words.h"
-
-#include <bioopt/matrix.h>
+#include "assembly/assembler/read_store.h"
 
 /* A zeroed one is empty. */
 typedef struct {
-    bioopt_sheet *sheet; /* in which a pipe has become bytes, so that it can be read twice */
+    bioopt_sheet *sheet;
+    const char *reference; /* borrowed from the options */
     trim_rules rules;
     trimmer cutter;
     size_t next_file;
@@ -24,9 +23,3 @@ void intake_clear(read_intake *self);
 /* Stores one batch, and says how much is done. After the last, the reads are paired. */
 CHECKED bioopt_status intake_read(read_intake *self, read_store *store, double *fraction,
                                   bool *finished);
-
-/* Makes a run that counts the same reads' words, in memory that suits `bases` of them. */
-CHECKED bioopt_status intake_count(const read_intake *self, uint64_t bases, size_t threads,
-                                   bioopt_run **run);
-
-CHECKED bioopt_status intake_take_words(const bioopt_run *counted, word_table *words);

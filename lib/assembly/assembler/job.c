@@ -1,11 +1,14 @@
 /* A run that assembles. Each round does one step of one stage, and says which stage comes next. */
+#include "assembly/assembler/census.h"
 #include "assembly/assembler/cleaning.h"
 #include "assembly/assembler/drafts.h"
 #include "assembly/assembler/intake.h"
 #include "assembly/assembler/read_through.h"
 #include "assembly/assembler/rescue.h"
+#include "assembly/assembler/seams.h"
 #include "core/parallel.h"
 #include "core/run.h"
+#include "kmer/counting/count.h"
 
 #include <math.h>
 
@@ -22,17 +25,17 @@ static const option_spec assemble_specs[] = {
      .help = "Leave out shorter contigs, unless they lie between others in the graph."},
 };
 static const option_group assemble_options = {assemble_specs, LENGTH(assemble_specs)};
-static const option_group *const groups[] = {&assemble_options, &trim_options, &thread_options,
-                                             NULL};
+static const option_group *const groups[] = {&assemble_options, &trim_options, &reference_options,
+                                             &thread_options, NULL};
 
 typedef struct {
+    word_census census;
     assemble_config config;
     assembly_stage stage;
     run_report *report; /* during a round */
     read_intake intake;
     read_store store;
     read_pass reads;
-    bioopt_run *counting;
     unitig_graph graph;
     size_t cleanings; /* since the words last grew */
     size_t rescues;
@@ -61,7 +64,7 @@ static void destroy_job(void *context)
     assemble_job *job = context;
     intake_clear(&job->intake);
     read_store_clear(&job->store);
-    bioopt_run_destroy(job->counting);
+    census_clear(&job->census);
     graph_clear(&job->graph);
     sightings_clear(&job->seen);
     bridges_clear(&job->bridges);
@@ -78,24 +81,23 @@ static bioopt_status read_some(assemble_job *job)
         return BIOOPT_OK;
     }
     job->graph.read_length = MAX(job->store.bases / MAX(job->store.count, 1), 3 * WORD);
+    if (job->intake.rules.enabled) {
+        cut_read_through(&job->store, job->reads.run);
+    }
+    intake_clear(&job->intake);
     job->stage = COUNTING;
-    return intake_count(&job->intake, job->store.bases, job->reads.threads, &job->counting);
+    return BIOOPT_OK;
 }
 
 static bioopt_status count_some(assemble_job *job)
 {
-    bool finished = false;
-    TRY(run_delegate(job->reads.run, job->counting, job->report, &finished));
-    if (!finished) {
+    TRY(census_count(&job->census, job->reads, &job->report->fraction));
+    if (job->report->fraction < 1) {
         return BIOOPT_OK;
     }
-    TRY(intake_take_words(job->counting, &job->graph.words));
-    bioopt_run_destroy(job->counting);
-    job->counting = NULL;
-    const bool trims = job->intake.rules.enabled && job->store.paired > 0;
-    intake_clear(&job->intake);
+    TRY(census_deliver(&job->census, &job->graph.words));
+    census_clear(&job->census);
     memory_give_back();
-    TRY(trims ? cut_read_through(&job->store, &job->graph.words, job->reads.run) : BIOOPT_OK);
     job->stage = CLEANING;
     return graph_build(&job->graph);
 }
@@ -127,18 +129,18 @@ static bioopt_status join(assemble_job *job)
 {
     TRY(sightings_collect(&job->seen, &job->graph, job->reads));
     TRY(bridges_find(&job->bridges, &job->graph, &job->seen));
+    TRY(drafts_spell(&job->drafts, &job->graph, &job->bridges));
+    TRY(drafts_cut_seams(&job->drafts, &job->graph, &job->seen, job->reads));
+    drafts_sort(&job->drafts);
     job->stage = POLISHING;
-    return drafts_spell(&job->drafts, &job->graph, &job->bridges);
+    return BIOOPT_OK;
 }
 
-/* Sifting needs depths. If it drops any draft, its reads may then lie on another. */
 static bioopt_status polish(assemble_job *job)
 {
     bioopt_contigs *contigs = job->contigs;
-    bool dropped = false;
+    TRY(drafts_sift(&job->drafts, (size_t)job->config.min_length));
     TRY(drafts_polish(&job->drafts, job->reads, &contigs->explained_reads));
-    TRY(drafts_sift(&job->drafts, (size_t)job->config.min_length, &dropped));
-    TRY(dropped ? drafts_polish(&job->drafts, job->reads, &contigs->explained_reads) : BIOOPT_OK);
     contigs->reads = job->store.count;
     contigs->bases = job->store.bases;
     contigs->paired_reads = job->store.paired;
@@ -191,7 +193,7 @@ bioopt_status bioopt_assemble_start(const bioopt_sheet *reads, const bioopt_opti
     REQUIRE_OUT(run);
     REQUIRE(reads);
     assemble_job *job = NULL;
-    TRY(ALLOC(job, 1));
+    TRY(ALLOC_ALIGNED(job, 1));
     return run_create(&assemble_kind, job, build_job(job, reads, options), NULL, run);
 }
 

@@ -28,20 +28,6 @@ typedef struct {
     size_t place;
 } berth;
 
-static bioopt_status index_drafts(polisher *self)
-{
-    for (uint32_t d = 0; d < self->drafts->count; d++) {
-        const contig_draft *draft = &self->drafts->items[d];
-        word_cursor at = {.bases = draft_bases(self->drafts, draft), .length = draft->length};
-        while (!draft->dropped && cursor_next_word(&at)) {
-            TRY(words_add(&self->words,
-                          (word_entry){word_key(at.word), 1, 2 * d + word_is_turned(at.word),
-                                       .offset = (uint32_t)(at.end - WORD)}));
-        }
-    }
-    return words_index(&self->words);
-}
-
 static berth berth_at(const polisher *self, const word_entry *entry, size_t word, size_t length)
 {
     const contig_draft *draft = &self->drafts->items[entry->strand / 2];
@@ -153,7 +139,7 @@ static bioopt_status polish(polisher *self, read_pass reads, uint64_t *explained
         TRY(ALLOC(counts->votes, self->drafts->bases.size));
         TRY(ALLOC(counts->read_bases, self->drafts->count));
     }
-    TRY(index_drafts(self));
+    TRY(drafts_index(self->drafts, &self->words));
     TRY(visit_reads(reads, lay_read, self));
     for (size_t i = 0; i < self->drafts->count; i++) {
         take_majority(self, i, reads.threads);

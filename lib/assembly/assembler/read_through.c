@@ -1,11 +1,8 @@
 #include "assembly/assembler/read_through.h"
 
-enum { PROBE = 16, SHORTEST_FRAGMENT = 30, BASES_PER_MISMATCH = 8 };
+#include "core/run.h"
 
-typedef struct {
-    read_store *store;
-    word_table *words;
-} cutting;
+enum { PROBE = 16, SHORTEST_FRAGMENT = 30, BASES_PER_MISMATCH = 8 };
 
 static bool is_fragment(const read_bases *read, const read_bases *mate, size_t length)
 {
@@ -38,35 +35,16 @@ static size_t fragment_end(const read_bases *read, const read_bases *mate)
     return found;
 }
 
-static void cut_read(const cutting *self, size_t index, const read_bases *read, size_t length)
+void cut_read_through(read_store *store, const bioopt_run *run)
 {
-    word_cursor at = {.bases = read->bases, .length = read->length};
-    while (length < read->length && cursor_next_word(&at)) {
-        word_entry *entry = at.end > length ? words_find(self->words, at.word) : NULL;
-        if (entry) {
-            entry->count = entry->count > 2 ? entry->count - 1 : 0;
+    for (size_t index = 0; index < store->count && !run_cancelled(run); index++) {
+        const size_t mate = store->reads[index].mate;
+        if (mate != NO_MATE && mate > index) {
+            read_bases reads[2];
+            read_store_get(store, index, &reads[0]);
+            read_store_get(store, mate, &reads[1]);
+            read_store_shorten(store, index, fragment_end(&reads[0], &reads[1]));
+            read_store_shorten(store, mate, fragment_end(&reads[1], &reads[0]));
         }
     }
-    read_store_shorten(self->store, index, length);
-}
-
-static bioopt_status cut_pair(void *context, size_t index, size_t worker)
-{
-    (void)worker;
-    const cutting *self = context;
-    const size_t mate = self->store->reads[index].mate;
-    if (mate != NO_MATE && mate > index) {
-        read_bases reads[2];
-        read_store_get(self->store, index, &reads[0]);
-        read_store_get(self->store, mate, &reads[1]);
-        cut_read(self, index, &reads[0], fragment_end(&reads[0], &reads[1]));
-        cut_read(self, mate, &reads[1], fragment_end(&reads[1], &reads[0]));
-    }
-    return BIOOPT_OK;
-}
-
-bioopt_status cut_read_through(read_store *store, word_table *words, const bioopt_run *run)
-{
-    TRY(words_index(words));
-    return visit_reads((read_pass){store, 1, run}, cut_pair, &(cutting){store, words});
 }

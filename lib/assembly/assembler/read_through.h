@@ -2,7 +2,6 @@
  * are cut, whatever the adapter and however many errors it has. */
 #pragma once
 
-#include "assembly/assembler/words.h"
+#include "assembly/assembler/read_store.h"
 
-/* Also takes the words that it cuts off out of their counts. */
-CHECKED bioopt_status cut_read_through(read_store *store, word_table *words, const bioopt_run *run);
+void cut_read_through(read_store *store, const bioopt_run *run);

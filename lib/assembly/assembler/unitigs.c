@@ -144,42 +144,56 @@ static void link_strand(const unitig_graph *self, uint32_t strand)
     }
 }
 
-/* Puts the words that stay in the order of their unitigs, and any new ones after them. */
-static bioopt_status keep_words(unitig_graph *self)
+/* Drops the words of removed unitigs, and leaves in each other word's `offset` its new place: in
+ * the order of the unitigs, with new words last. `firsts` has room for each unitig's first place.
+ */
+static void drop_words(unitig_graph *self, uint32_t *firsts)
 {
+    uint32_t next = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        const unitig *piece = &self->unitigs[i];
+        firsts[i] = next;
+        next += piece->removed && !piece->spared ? 0 : piece->length;
+    }
     word_table *words = &self->words;
     size_t kept = 0;
-    for (unitig *piece = self->unitigs; piece < self->unitigs + self->count; piece++) {
-        piece->start = kept;
-        piece->removed &= !piece->spared;
-        kept += piece->removed ? 0 : piece->length;
-    }
-    const size_t added = words->count - self->placed;
-    word_entry *entries = NULL;
-    TRY(ALLOC(entries, kept + added));
     for (size_t i = 0; i < words->count; i++) {
         word_entry entry = words->entries[i];
-        const unitig *piece = i < self->placed ? graph_unitig(self, entry.strand) : NULL;
-        entry.strand = NO_STRAND;
+        const unitig *piece = entry.strand == NO_STRAND ? NULL : graph_unitig(self, entry.strand);
         if (piece && piece->spared && (entry.offset == 0 || entry.offset + 1 == piece->length)) {
             entry.count = 0;
         }
-        if (!piece || !piece->removed) {
-            entries[piece ? piece->start + entry.offset : kept + i - self->placed] = entry;
+        if (!piece || !piece->removed || piece->spared) {
+            entry.offset = piece ? firsts[entry.strand / 2] + entry.offset : next++;
+            entry.strand = NO_STRAND;
+            words->entries[kept++] = entry;
         }
     }
-    memory_free(words->entries);
-    words->entries = entries;
-    words->count = words->capacity = kept + added;
+    words->count = kept;
+}
+
+static bioopt_status keep_words(unitig_graph *self)
+{
+    uint32_t *firsts = NULL;
+    TRY(ALLOC(firsts, self->count));
+    drop_words(self, firsts);
+    memory_free(firsts);
+    word_entry *entries = self->words.entries;
+    for (size_t i = 0; i < self->words.count; i++) {
+        while (entries[i].offset != i) {
+            const word_entry moved = entries[i];
+            entries[i] = entries[moved.offset];
+            entries[moved.offset] = moved;
+        }
+    }
     return BIOOPT_OK;
 }
 
 bioopt_status graph_build(unitig_graph *self)
 {
     word_table *words = &self->words;
-    TRY(self->placed > 0 ? keep_words(self) : BIOOPT_OK);
+    TRY(keep_words(self));
     TRY(words_index(words));
-    self->placed = words->count;
     for (word_entry *entry = words->entries; entry < words->entries + words->count; entry++) {
         mark_absent(words, entry);
     }

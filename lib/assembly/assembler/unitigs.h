@@ -22,7 +22,6 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     word_table words;
-    size_t placed; /* the words that are in unitigs; the rest were added since */
     unitig *unitigs;
     size_t count;
     size_t capacity;

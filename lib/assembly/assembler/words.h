@@ -42,6 +42,24 @@ static inline word_pair word_of_key(uint64_t key)
     return (word_pair){key, (uint64_t)kmer_opposite(key, WORD)};
 }
 
+/* A counted word is its key and its count in one number. */
+enum { COUNT_BITS = 64 - 2 * WORD };
+
+static inline uint64_t counted(uint64_t key, uint32_t times)
+{
+    return key << COUNT_BITS | times;
+}
+
+static inline uint64_t counted_key(uint64_t word)
+{
+    return word >> COUNT_BITS;
+}
+
+static inline uint32_t counted_times(uint64_t word)
+{
+    return word % (1u << COUNT_BITS);
+}
+
 /* A strand is twice the number of a sequence, plus 1 for its reverse complement. */
 #define NO_STRAND UINT32_MAX
 
