@@ -6,13 +6,15 @@
 
 static const flag gfa_flag = {
     "gfa", "FILE", .help = "Also write the contigs and the links between them, as GFA 1."};
-static const flag reference_flag = {"reference", "FILE", .input = true,
-                                    .help = "Report genome fraction, identity and misjoins against "
-                                            "this FASTA file. It does not affect the result."};
+static const flag true_genome_flag = {
+    "genome", "FILE", .input = true,
+    .help =
+        "Report genome fraction, identity and misjoins against this FASTA file, or else against "
+        "--reference. It does not affect the result."};
 
 typedef struct {
     bioopt_sheet *reads;
-    bioopt_contigs *reference;
+    bioopt_contigs *genome;
     bioopt_run *run;
     bioopt_contigs *contigs;
 } assembly_work;
@@ -64,20 +66,31 @@ static bioopt_status write_contigs(const char *path, const bioopt_contigs *conti
 static bioopt_status print_report(const invocation *call, const assembly_work *job)
 {
     const bool as_json = flag_value(call, &json_flag) != NULL;
-    if (!as_json && !job->reference && flag_value(call, &quiet_flag)) {
+    if (!as_json && !job->genome && flag_value(call, &quiet_flag)) {
         return BIOOPT_OK;
     }
     bioopt_buffer *text = NULL;
-    TRY(bioopt_contigs_report(job->contigs, job->reference, report_format(call), &text));
+    TRY(bioopt_contigs_report(job->contigs, job->genome, report_format(call), &text));
     return print_text(as_json ? stdout : stderr, text);
+}
+
+/* A CRAM file's reference is mostly the genome itself, but may be a host's, and far too large. */
+static bioopt_status read_genome(const invocation *call, bioopt_contigs **genome)
+{
+    const char *path = flag_value(call, &true_genome_flag);
+    if (path) {
+        return bioopt_contigs_read(path, genome);
+    }
+    TRY(bioopt_options_get(call->options, "reference", &path));
+    const bioopt_status status = path ? bioopt_contigs_read(path, genome) : BIOOPT_OK;
+    return status == BIOOPT_ERROR_LIMIT ? BIOOPT_OK : status;
 }
 
 static bioopt_status assemble(const invocation *call, assembly_work *job)
 {
-    const char *reference = flag_value(call, &reference_flag);
     const char *graph = flag_value(call, &gfa_flag);
     TRY(check_outputs(call, (const flag *const[]){&text_output_flag, &gfa_flag, NULL}));
-    TRY(reference ? bioopt_contigs_read(reference, &job->reference) : BIOOPT_OK);
+    TRY(read_genome(call, &job->genome));
     TRY(list_reads(call, &job->reads));
     TRY(bioopt_assemble_start(job->reads, call->options, &job->run));
     TRY(drive(call, job->run));
@@ -96,7 +109,7 @@ static bioopt_status run_assemble(invocation *call)
     const bioopt_status status = assemble(call, &job);
     bioopt_contigs_destroy(job.contigs);
     bioopt_run_destroy(job.run);
-    bioopt_contigs_destroy(job.reference);
+    bioopt_contigs_destroy(job.genome);
     bioopt_sheet_destroy(job.reads);
     return status;
 }
@@ -108,8 +121,9 @@ const command assemble_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .example = "reads_1.fq.gz reads_2.fq.gz -o contigs.fa --gfa graph.gfa",
-    .flags = (const flag *const[]){&text_output_flag, &gfa_flag, &reference_flag, NULL},
+    .flags = (const flag *const[]){&text_output_flag, &gfa_flag, &true_genome_flag, NULL},
     .create_options = bioopt_assemble_options_create,
-    .remark = "READS are FASTA, FASTQ or BAM files of one sample: paired, interleaved or single.",
+    .remark =
+        "READS are FASTA, FASTQ, BAM or CRAM files of one sample: paired, interleaved or single.",
     .run = run_assemble,
 };

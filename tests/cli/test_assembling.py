@@ -1,5 +1,8 @@
 """bioopt assemble, on simulated and real reads."""
 
+import shutil
+import subprocess
+
 import pytest
 from support.shotgun import SCENARIOS, judge, read_fasta, simulate
 from support.simulation import reverse_complement
@@ -28,7 +31,7 @@ CASES = [
 def test_simulated_reads_give_no_false_join(bioopt, tmp_path, name):
     reads = simulate(name, tmp_path, length=8000)
     truth, out = tmp_path / "truth.fa", tmp_path / "out.fa"
-    report = bioopt.json("assemble", *reads, "-o", out, "--reference", truth)
+    report = bioopt.json("assemble", *reads, "-o", out, "--genome", truth)
     verdict = judge(read_fasta(out), read_fasta(truth))
     assert (verdict.false_joins, report["misjoins"]) == ([], 0)
     assert verdict.fraction > 0.85
@@ -57,7 +60,7 @@ def test_the_check_finds_what_is_wrong(tmp_path):
 
 def test_every_plasmid_is_closed_with_its_own_depth(bioopt, tmp_path):
     reads = simulate("plasmids", tmp_path, length=6000)
-    report = bioopt.json("assemble", *reads, "--reference", tmp_path / "truth.fa")
+    report = bioopt.json("assemble", *reads, "--genome", tmp_path / "truth.fa")
     assert (report["contigs"], report["n50"], report["dm"]) == (3, 6000, True)
     assert all(contig["circular"] for contig in report["sequences"])
     depths = sorted(contig["depth"] for contig in report["sequences"])
@@ -70,10 +73,28 @@ def test_it_works_in_a_pipe_with_any_threads(bioopt, tmp_path):
     piped = bioopt("assemble", "-", "--threads", 1, "--quiet", input=reads.read_text())
     assert piped.stdout.startswith(">contig_1 length=")
     assert piped.stderr == ""
-    told = bioopt("assemble", reads, "--threads", 3, "--reference", tmp_path / "truth.fa")
+    told = bioopt("assemble", reads, "--threads", 3, "--genome", tmp_path / "truth.fa")
     assert told.stdout == piped.stdout
     assert "1 contig, " in told.stderr
     assert "identity 100.00%, 0 misjoins" in told.stderr
+
+
+@pytest.mark.skipif(not shutil.which("samtools"), reason="samtools makes the CRAM file")
+def test_cram_is_read_with_its_reference_which_is_also_compared(bioopt, tmp_path):
+    simulate("plain", tmp_path, length=1000, depth=1)
+    truth, cram = tmp_path / "truth.fa", tmp_path / "reads.cram"
+    genome = read_fasta(truth)["major"]
+    rows = (
+        f"r{i}\t0\tmajor\t{i + 1}\t60\t100M\t*\t0\t0\t{genome[i : i + 100]}\t*\n"
+        for i in range(901)
+    )
+    sam = "@SQ\tSN:major\tLN:1000\n" + "".join(rows)
+    subprocess.run(["samtools", "view", "-CT", truth, "-o", cram], input=sam, text=True, check=True)
+    assert "reference" in bioopt.refusal("assemble", cram)
+    assert bioopt.json("assemble", cram, "--reference", truth)["genome_fraction"] > 0.98
+    (tmp_path / "longer.fa").write_text(f">longer\n{genome}{'A' * 1000}\n")
+    report = bioopt.json("assemble", cram, "--reference", truth, "--genome", tmp_path / "longer.fa")
+    assert report["genome_fraction"] == pytest.approx(0.5, abs=0.02)
 
 
 def test_the_graph_has_true_links_that_a_learner_follows(bioopt, tmp_path):
@@ -107,9 +128,9 @@ def test_no_contigs_is_a_failure_that_writes_nothing(bioopt, tmp_path):
 def test_bad_files_are_refused_before_the_work(bioopt, tmp_path):
     reads = simulate("plain", tmp_path, length=1000)
     truth, out = tmp_path / "truth.fa", tmp_path / "out"
-    assert "neither FASTA" in bioopt.refusal("assemble", *reads, "--reference", reads[0])
+    assert "neither FASTA" in bioopt.refusal("assemble", *reads, "--genome", reads[0])
     assert "input" in bioopt.refusal("assemble", *reads, "--gfa", reads[1])
-    assert "input" in bioopt.refusal("assemble", *reads, "--reference", truth, "-o", truth)
+    assert "input" in bioopt.refusal("assemble", *reads, "--genome", truth, "-o", truth)
     assert "both" in bioopt.refusal("assemble", *reads, "-o", out, "--gfa", out, status=2)
 
 
@@ -118,7 +139,7 @@ def real(bioopt, data):
     def report(name):
         folder = data / "assembly/real" / name
         reads = sorted(folder.glob("reads_*"))
-        found = bioopt.json("assemble", *reads, "--reference", folder / "ref.fa")
+        found = bioopt.json("assemble", *reads, "--genome", folder / "ref.fa")
         assert found["misjoins"] == 0
         return found
 
