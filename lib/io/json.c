@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "io/lines.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <math.h>
 
@@ -33,8 +34,9 @@ static void put(json_writer *json, const char *key, json_t *value)
 
 void json_put_text(json_writer *json, const char *key, const char *text)
 {
+    errno = 0; /* alone it tells a lack of memory from bad text, here and in reading */
     json_t *value = text ? json_string(text) : json_null();
-    if (!value && json->status == BIOOPT_OK) {
+    if (!value && errno != ENOMEM && json->status == BIOOPT_OK) {
         json->status = FAIL(BIOOPT_ERROR_INPUT, "'%s' is not UTF-8, so JSON cannot hold it", text);
     }
     put(json, key, value);
@@ -177,8 +179,11 @@ static json_reader parse(source bytes, size_t line, size_t flags, size_t *used)
 {
     json_error_t error;
     json_reader json = {.name = bytes.name};
+    errno = 0;
     json.root = json_loadb(bytes.bytes, bytes.size, JSON_REJECT_DUPLICATES | flags, &error);
-    if (!json.root) {
+    if (!json.root && errno == ENOMEM) {
+        json.status = FAIL(BIOOPT_ERROR_MEMORY, "out of memory while reading %s", bytes.name);
+    } else if (!json.root) {
         json.status = FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: not valid JSON: %s", bytes.name,
                            line + (size_t)MAX(error.line, 1) - 1, error.text);
     }
