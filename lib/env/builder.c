@@ -104,6 +104,12 @@ bioopt_status bioopt_builder_set_observe(bioopt_builder *builder, bioopt_observe
 {
     REQUIRE(builder && !builder->finished && observe && shape && rank > 0 &&
             rank <= BIOOPT_MAX_RANK);
+    for (size_t i = 0, room = INT32_MAX; i < rank; room /= shape[i++]) {
+        if (shape[i] == 0 || shape[i] > room) {
+            return FAIL(BIOOPT_ERROR_ARGUMENT, "an observation must have 1 to %d numbers",
+                        INT32_MAX);
+        }
+    }
     builder->observe = observe;
     builder->rank = rank;
     memcpy(builder->shape, shape, rank * sizeof *shape);

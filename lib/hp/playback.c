@@ -94,7 +94,7 @@ bioopt_status bioopt_hp_coordinates(const bioopt_episode *episode, int32_t *coor
 bioopt_status bioopt_hp_positions(const bioopt_env *env, const int32_t *coordinates, size_t count,
                                   double *positions)
 {
-    REQUIRE(coordinates && positions);
+    REQUIRE(coordinates && count <= PTRDIFF_MAX && positions);
     const void *problem = NULL;
     TRY(env_problem(env, &hp_kind, "hp", &problem));
     const lattice *grid = ((const hp_problem *)problem)->grid;

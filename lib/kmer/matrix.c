@@ -169,6 +169,7 @@ static bioopt_status matrix_of_array(strided_array array, const char *const *fea
 {
     REQUIRE_OUT(matrix);
     REQUIRE(array.doubles || array.floats);
+    REQUIRE(array.feature_stride <= PTRDIFF_MAX && array.sample_stride <= PTRDIFF_MAX);
     if (array.features == 0 || array.samples == 0 || array.features > SIZE_MAX / array.samples) {
         return FAIL(BIOOPT_ERROR_ARGUMENT, "a matrix cannot have %zu features and %zu samples",
                     array.features, array.samples);

@@ -112,9 +112,9 @@ bioopt_status bioopt_selection_confounder(const bioopt_selection *selection, siz
                                           const char **name, double *balanced_accuracy,
                                           int32_t *predicts)
 {
-    REQUIRE(selection && name);
+    REQUIRE(selection);
     const confounding *found = index < CONFOUNDERS ? &selection->checks.confounders[index] : NULL;
-    *name = found ? confounder_names[index] : NULL;
+    GIVE(name, found ? confounder_names[index] : NULL);
     GIVE(balanced_accuracy,
          found && found->figures.labelled > 0 ? found->figures.balanced_accuracy : NAN);
     GIVE(predicts, found && found->predicts);
@@ -124,10 +124,10 @@ bioopt_status bioopt_selection_confounder(const bioopt_selection *selection, siz
 bioopt_status bioopt_selection_stability(const bioopt_selection *selection, size_t index,
                                          const char **feature, size_t *folds, size_t *contig_folds)
 {
-    REQUIRE(selection && feature);
+    REQUIRE(selection);
     const stability *chosen = &selection->checks.chosen;
     const bool listed = index < chosen->features.count;
-    *feature = listed ? names_at(&chosen->features, index) : NULL;
+    GIVE(feature, listed ? names_at(&chosen->features, index) : NULL);
     GIVE(folds, listed ? chosen->tallies[index].folds : 0);
     GIVE(contig_folds, listed ? chosen->tallies[index].contig_folds : 0);
     return BIOOPT_OK;
@@ -137,10 +137,10 @@ bioopt_status bioopt_selection_size_curve(const bioopt_selection *selection, siz
                                           size_t *size, double *balanced_accuracy, double *low,
                                           double *high)
 {
-    REQUIRE(selection && size);
+    REQUIRE(selection);
     const evidence *self = &selection->checks;
     const bool listed = index < self->sizes.count;
-    *size = listed ? self->sizes.values[index] : 0;
+    GIVE(size, listed ? self->sizes.values[index] : 0);
     GIVE(balanced_accuracy, listed ? self->size_curve[index].balanced_accuracy : NAN);
     GIVE(low, listed ? self->size_curve[index].low : NAN);
     GIVE(high, listed ? self->size_curve[index].high : NAN);

@@ -277,7 +277,7 @@ static void list_files(const bioopt_buffer *contents, folder_file *files)
 bioopt_status bioopt_selection_save_encoded(const void *bytes, size_t size, const char *folder,
                                             int32_t replace)
 {
-    REQUIRE(bytes && folder);
+    REQUIRE(bytes && size <= PTRDIFF_MAX && folder);
     bioopt_buffer contents[FILE_COUNT] = {0};
     if (!decode(bytes, size, contents)) {
         return FAIL(BIOOPT_ERROR_INPUT,
