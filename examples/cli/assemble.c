@@ -19,15 +19,10 @@ typedef struct {
     bioopt_contigs *contigs;
 } assembly_work;
 
-static bool ends_with(const char *path, const char *ending)
+static bool names_graph(const char *path)
 {
-    return strlen(path) >= strlen(ending) &&
-           strcasecmp(path + strlen(path) - strlen(ending), ending) == 0;
-}
-
-bool names_graph(const char *path)
-{
-    return path && (ends_with(path, ".gfa") || ends_with(path, ".gfa.gz"));
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    return extension && strcasecmp(extension, ".gfa") == 0;
 }
 
 static bioopt_status list_reads(const invocation *call, bioopt_sheet **reads)

@@ -292,8 +292,3 @@ bioopt_status choose_alignment_format(const invocation *call, bioopt_format *for
 /* To -o, or else to standard output if JSON does not go there. */
 bioopt_status write_alignment(const invocation *call, const bioopt_alignment *alignment,
                               bioopt_format format);
-
-/* assemble.c */
-
-/* Whether a path, which may be NULL, has the extension of GFA. */
-bool names_graph(const char *path);

@@ -29,23 +29,8 @@ struct problem {
     bioopt_status (*standard_name)(size_t index, const char **name);
 };
 
-static bioopt_status read_graph(const invocation *call, const char *path, bioopt_env **env)
-{
-    if (flag_value(call, &genome_flag)) {
-        return WRONG_USAGE("--genome goes with reads, not with a graph of contigs");
-    }
-    bioopt_contigs *contigs = NULL;
-    TRY(bioopt_contigs_read(path, &contigs));
-    const bioopt_status status = bioopt_contigs_env(contigs, call->rules, env);
-    bioopt_contigs_destroy(contigs);
-    return status;
-}
-
 static bioopt_status read_reads(const invocation *call, const char *path, bioopt_env **env)
 {
-    if (names_graph(path)) {
-        return read_graph(call, path, env);
-    }
     return bioopt_assembly_read(path, flag_value(call, &genome_flag), call->rules, env);
 }
 

@@ -2,6 +2,7 @@
 #include "assembly/assembly.h"
 
 #include "assembly/bound.h"
+#include "assembly/contigs/contigs.h"
 #include "core/sort.h"
 
 #include <string.h>
@@ -131,7 +132,9 @@ static bioopt_status order_by_place(assembly *self, const char *origin, float *e
                         "its forward strand, unless options mismatches and both_strands allow more",
                         origin, read + 1);
         }
-        earliness[read] = (float)(sequences_at(&self->genome, 0) - place);
+        /* An empty read goes first, where it parts no others. */
+        const bool is_empty = sequences_length(&self->reads, read) == 0;
+        earliness[read] = is_empty ? 1 : (float)(sequences_at(&self->genome, 0) - place);
     }
     TRY(order_by_falling_score(earliness, self->reads.count, self->reference_order));
     for (size_t i = 0; i < self->reads.count; i++) {
@@ -270,7 +273,12 @@ bioopt_status assembly_take_strings(sequence_list *list, sequence_list *genome_l
         const char *read = reads[i] ? reads[i] : "";
         TRY(sequences_add(list, "reads", read, strlen(read)));
     }
-    return genome ? sequences_add(genome_list, "genome", genome, strlen(genome)) : BIOOPT_OK;
+    TRY(count > 0 ? sequences_check_bases(list, "reads") : BIOOPT_OK);
+    if (!genome) {
+        return BIOOPT_OK;
+    }
+    TRY(sequences_add(genome_list, "genome", genome, strlen(genome)));
+    return sequences_check_bases(genome_list, "genome");
 }
 
 bioopt_status bioopt_assembly_create(const char *const *reads, size_t count, const char *genome,
@@ -288,7 +296,7 @@ bioopt_status bioopt_assembly_create(const char *const *reads, size_t count, con
 bioopt_status assembly_read_genome(sequence_list *genome, const char *path)
 {
     if (path) {
-        TRY(sequences_read(genome, path, LONGEST_GENOME));
+        TRY(sequences_read(genome, path, 1, LONGEST_GENOME));
     }
     if (genome->count > 1) {
         return FAIL(BIOOPT_ERROR_INPUT, "%s: the genome must be one sequence, not several", path);
@@ -296,9 +304,10 @@ bioopt_status assembly_read_genome(sequence_list *genome, const char *path)
     return BIOOPT_OK;
 }
 
-static bioopt_status take_files(assembly *self, const char *reads_path, const char *genome_path)
+/* Takes over `input`. */
+static bioopt_status take_files(assembly *self, stream *input, const char *genome_path)
 {
-    TRY(sequences_read(&self->reads, reads_path, BIOOPT_ASSEMBLY_MAX_BASES));
+    TRY(sequences_take(&self->reads, input, BIOOPT_ASSEMBLY_MAX_READS, BIOOPT_ASSEMBLY_MAX_BASES));
     return assembly_read_genome(&self->genome, genome_path);
 }
 
@@ -307,8 +316,20 @@ bioopt_status bioopt_assembly_read(const char *reads_path, const char *genome_pa
 {
     REQUIRE_OUT(env);
     REQUIRE(reads_path);
+    stream *input = NULL;
+    TRY(stream_open(source_file(reads_path), &input));
     assembly *self = NULL;
-    TRY(ALLOC(self, 1));
-    return assembly_finish(self, take_files(self, reads_path, genome_path), reads_path, options,
-                           env);
+    bioopt_status status = BIOOPT_OK;
+    if (!contigs_is_graph(input)) {
+        status = ALLOC(self, 1);
+    } else if (genome_path) {
+        status = FAIL(BIOOPT_ERROR_OPTION, "a genome goes with reads, not with a graph of contigs");
+    } else {
+        status = contigs_read_env(input, options, env);
+    }
+    if (!self) {
+        stream_close(input);
+        return status;
+    }
+    return assembly_finish(self, take_files(self, input, genome_path), reads_path, options, env);
 }

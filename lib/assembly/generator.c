@@ -130,6 +130,18 @@ static bioopt_status find_stretches(recipe *plan, const char *origin)
     return BIOOPT_OK;
 }
 
+static bioopt_status read_genome(sequence_list *genome, const char *path)
+{
+    const size_t most_sequences = 10000000;
+    const size_t most_bases = 4000000000;
+    TRY(sequences_read(genome, path, most_sequences, most_bases));
+    return genome->count <= most_sequences && sequences_bases(genome) <= most_bases
+               ? BIOOPT_OK
+               : FAIL(BIOOPT_ERROR_LIMIT,
+                      "%s: a genome to cut from has at most %zu bases in %zu sequences", path,
+                      most_bases, most_sequences);
+}
+
 static bioopt_status fill_recipe(recipe *plan, const char *genome, const char *path,
                                  const bioopt_options *options)
 {
@@ -142,7 +154,7 @@ static bioopt_status fill_recipe(recipe *plan, const char *genome, const char *p
     TRY(options_copy(options, assembly_groups, &plan->options));
     TRY(options_read(plan->options, &overlap_options, &plan->matching));
     if (path) {
-        TRY(sequences_read(&plan->genome, path, SIZE_MAX));
+        TRY(read_genome(&plan->genome, path));
     } else if (genome) {
         TRY(sequences_add(&plan->genome, "genome", genome, strlen(genome)));
     }

@@ -4,7 +4,9 @@
 #include "core/text.h"
 #include "io/reads.h"
 
-enum { BATCH_BASES = 1 << 16 };
+#include <string.h>
+
+enum { BATCH_BASES = 1 << 16, LONGEST_NAME_MB = 16, LARGEST_FILE_MB = 8000 };
 
 void sequences_clear(sequence_list *list)
 {
@@ -16,7 +18,7 @@ void sequences_clear(sequence_list *list)
 /* 0 for anything that is not a nucleotide code. */
 static char standard_base(char letter)
 {
-    static const char by_letter[] = "ABCD\0\0GH\0\0K\0MN\0\0\0RSTTVW\0Y\0";
+    static const char by_letter[] = "ABCD\0\0GH\0\0K\0MN\0\0\0RSTTVWNY\0";
     const char lower = text_lower(letter);
     return (char)(lower >= 'a' && lower <= 'z' ? by_letter[lower - 'a'] : 0);
 }
@@ -24,9 +26,6 @@ static char standard_base(char letter)
 bioopt_status sequences_add(sequence_list *list, const char *origin, const char *bases,
                             size_t length)
 {
-    if (length == 0) {
-        return FAIL(BIOOPT_ERROR_INPUT, "%s: sequence %zu is empty", origin, list->count + 1);
-    }
     TRY(GROW(list->ends, list->capacity, list->count + 1));
     char *copy = buffer_reserve(&list->text, length + 1);
     TRY(memory_status(copy));
@@ -44,24 +43,42 @@ bioopt_status sequences_add(sequence_list *list, const char *origin, const char 
     return BIOOPT_OK;
 }
 
+bioopt_status sequences_check_bases(const sequence_list *list, const char *origin)
+{
+    return list->longest > 0 ? BIOOPT_OK
+                             : FAIL(BIOOPT_ERROR_INPUT, "%s: there are no %s", origin,
+                                    list->count > 0 ? "bases" : "sequences");
+}
+
+/* FASTQ may have '.' or '-' for a base that was not called. */
+static void spell_uncalled(read_batch *batch)
+{
+    for (char *at = batch->bases.bytes; at && (at = strpbrk(at, ".-"));) {
+        *at = 'N';
+    }
+}
+
 static bioopt_status add_batches(sequence_list *list, read_file *file, const char *origin,
                                  size_t most, size_t enough, read_batch *batch)
 {
     do {
         TRY(reads_next(file, BATCH_BASES, batch));
+        spell_uncalled(batch);
         for (size_t i = 0; i < batch->count; i++) {
             const read_span read = batch->reads[i];
             TRY(sequences_add(list, origin, batch->bases.bytes + read.start, read.length));
         }
     } while (batch->count > 0 && list->count <= most && sequences_bases(list) <= enough);
-    return list->count > 0 ? BIOOPT_OK
-                           : FAIL(BIOOPT_ERROR_INPUT, "%s: there are no sequences", origin);
+    return sequences_check_bases(list, origin);
 }
 
 bioopt_status sequences_take(sequence_list *list, stream *input, size_t most, size_t enough)
 {
     read_file *file = NULL;
-    TRY(reads_open(input, (read_settings){0}, &file));
+    const read_settings settings = {.longest_mb =
+                                        MIN((enough >> 20) + LONGEST_NAME_MB, READS_LONGEST_MB)};
+    stream_limit(input, LARGEST_FILE_MB);
+    TRY(reads_open(input, settings, &file));
     read_batch batch = {0};
     const bioopt_status status = add_batches(list, file, stream_name(input), most, enough, &batch);
     read_batch_clear(&batch);
@@ -69,11 +86,11 @@ bioopt_status sequences_take(sequence_list *list, stream *input, size_t most, si
     return status;
 }
 
-bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough)
+bioopt_status sequences_read(sequence_list *list, const char *path, size_t most, size_t enough)
 {
     stream *input = NULL;
     TRY(stream_open(source_file(path), &input));
-    return sequences_take(list, input, SIZE_MAX, enough);
+    return sequences_take(list, input, most, enough);
 }
 
 void sequence_reverse(char *bases, size_t length)

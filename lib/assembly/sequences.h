@@ -1,4 +1,4 @@
-/* Nucleotide sequences, held in upper case with T for U. */
+/* Nucleotide sequences, held in upper case with T for U and N for X. */
 #pragma once
 
 #include "io/source.h"
@@ -14,15 +14,19 @@ typedef struct {
 
 void sequences_clear(sequence_list *list);
 
-/* Refuses an empty sequence, and any letter that is not an IUPAC code. Messages call the sequences
- * `origin`, and number them from 1. */
+/* Refuses any letter that is not an IUPAC code. A sequence may be empty. Messages call the
+ * sequences `origin`, and number them from 1. */
 CHECKED bioopt_status sequences_add(sequence_list *list, const char *origin, const char *bases,
                                     size_t length);
 
-/* Adds the records of a file, but may stop once there are more than `enough` bases. */
-CHECKED bioopt_status sequences_read(sequence_list *list, const char *path, size_t enough);
+/* Refuses a list without a single base. */
+CHECKED bioopt_status sequences_check_bases(const sequence_list *list, const char *origin);
 
-/* The same from a stream, which it takes over. It may also stop past `most` sequences. */
+/* Adds the records of a file, but may stop past `most` sequences or `enough` bases. */
+CHECKED bioopt_status sequences_read(sequence_list *list, const char *path, size_t most,
+                                     size_t enough);
+
+/* The same from a stream, which it takes over. */
 CHECKED bioopt_status sequences_take(sequence_list *list, stream *input, size_t most,
                                      size_t enough);
 

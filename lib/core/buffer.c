@@ -37,19 +37,39 @@ void buffer_puts(bioopt_buffer *buffer, const char *text)
     buffer_append(buffer, text, strlen(text));
 }
 
-void buffer_printf(bioopt_buffer *buffer, const char *format, ...)
+static void append_formatted(bioopt_buffer *buffer, const char *format, va_list arguments)
 {
     size_t length = 127; /* a guess that spares most calls a second pass */
     for (char *room; (room = buffer_reserve(buffer, length));) {
         const size_t available = length;
-        va_list arguments;
-        va_start(arguments, format);
-        length = text_vformat(room, available + 1, format, arguments);
-        va_end(arguments);
+        va_list copy;
+        va_copy(copy, arguments);
+        length = text_vformat(room, available + 1, format, copy);
+        va_end(copy);
         if (length <= available) {
             buffer_commit(buffer, length);
             return;
         }
+    }
+}
+
+void buffer_printf(bioopt_buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append_formatted(buffer, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_show(bioopt_buffer *buffer, const char *format, ...)
+{
+    const size_t start = buffer->size;
+    va_list arguments;
+    va_start(arguments, format);
+    append_formatted(buffer, format, arguments);
+    va_end(arguments);
+    if (!buffer->failed) {
+        text_blank_controls(buffer->bytes + start);
     }
 }
 

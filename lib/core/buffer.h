@@ -19,6 +19,10 @@ void buffer_append(bioopt_buffer *buffer, const void *bytes, size_t size);
 void buffer_puts(bioopt_buffer *buffer, const char *text);
 void buffer_printf(bioopt_buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
+/* The same with a space for each control character, so that users' names keep to their line and
+ * cannot move a terminal's cursor. */
+void buffer_show(bioopt_buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+
 /* Room for `size` more bytes, or NULL. Say how many were used with buffer_commit(). */
 char *buffer_reserve(bioopt_buffer *buffer, size_t size);
 void buffer_commit(bioopt_buffer *buffer, size_t size);

@@ -79,6 +79,19 @@ bioopt_status names_add_folded(name_list *names, const char *name, size_t *index
     return status;
 }
 
+bioopt_status names_add_distinct(name_list *names, const char *name)
+{
+    bioopt_buffer distinct = {0};
+    buffer_puts(&distinct, name);
+    while (!distinct.failed && names_find(names, distinct.bytes) != NAME_ABSENT) {
+        buffer_printf(&distinct, "_%zu", names->count + 1);
+    }
+    const bioopt_status status =
+        distinct.failed ? buffer_status(&distinct) : names_add(names, distinct.bytes, NULL);
+    buffer_clear(&distinct);
+    return status;
+}
+
 bioopt_status names_add_all(name_list *names, const name_list *source)
 {
     for (size_t i = 0; i < source->count; i++) {

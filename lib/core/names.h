@@ -20,6 +20,9 @@ CHECKED bioopt_status names_add(name_list *names, const char *name, size_t *inde
 /* The same for the name in lower case. */
 CHECKED bioopt_status names_add_folded(name_list *names, const char *name, size_t *index);
 
+/* Adds the name or, if that is taken, the name with its place in the list, as in "x_2". */
+CHECKED bioopt_status names_add_distinct(name_list *names, const char *name);
+
 /* The number of `name`, or NAME_ABSENT. */
 size_t names_find(const name_list *names, const char *name);
 

@@ -77,7 +77,13 @@ static const struct {
     {"startfromKmerSubset", USE_REFUSED, NULL, NULL},
 };
 
-enum { KEYS = LENGTH(keys), MOST_LINES = 1000, LONGEST_LINE_MB = 1, NOISY_REPEATS = 3 };
+enum {
+    KEYS = LENGTH(keys),
+    MOST_LINES = 1000,
+    LARGEST_FILE_MB = 16,
+    LONGEST_LINE_MB = 1,
+    NOISY_REPEATS = 3
+};
 
 typedef struct {
     size_t key;
@@ -129,6 +135,16 @@ static char *trimmed(char *text)
     return text;
 }
 
+static char *unquoted(char *text)
+{
+    const size_t length = strlen(text);
+    if (length < 2 || !strchr("\"'", text[0]) || text[length - 1] != text[0]) {
+        return text;
+    }
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
 /* A # inside a word may be part of a path. */
 static void drop_comment(char *text)
 {
@@ -152,7 +168,7 @@ static bioopt_status read_line(config_file *file, char *text)
                    : BIOOPT_OK;
     }
     *equals = '\0';
-    const char *value = trimmed(equals + 1);
+    const char *value = unquoted(trimmed(equals + 1));
     const char *name = trimmed(text);
     TRY(cell_check_name(name, "key"));
     const size_t key = find_key(name);
@@ -184,6 +200,7 @@ static bioopt_status refuse_empty(const config_file *file)
 static bioopt_status read_file(config_file *file, const char *path)
 {
     TRY(stream_open(source_file(path), &file->input));
+    stream_limit(file->input, LARGEST_FILE_MB);
     TRY(lines_open(&file->lines, file->input, LONGEST_LINE_MB));
     for (text_line line = {0};;) {
         TRY(lines_next(&file->lines, &line));
@@ -408,6 +425,7 @@ static bioopt_status read_paths(config_file *file, const char *path, bioopt_buff
 bioopt_status bioopt_gecko_config_paths(const char *path, bioopt_buffer **matrix,
                                         bioopt_buffer **folder)
 {
+    GIVE(folder, NULL);
     REQUIRE_OUT(matrix);
     REQUIRE_OUT(folder);
     REQUIRE(path);

@@ -6,7 +6,7 @@
 #include "io/cell.h"
 #include "io/delimited.h"
 
-#include <string.h>
+enum { LARGEST_FILE_MB = 16 };
 
 typedef struct {
     contact_draft *draft;
@@ -70,11 +70,9 @@ static bioopt_status read_energy(matrix_reader *self, const text_row *row, size_
     if (cell_is_missing(cell)) {
         return BIOOPT_OK; /* the other half may have it */
     }
-    /* Tables that are copied from papers have the typographer's minus sign. */
-    const bool typeset = strncmp(cell, "\xe2\x88\x92", 3) == 0 && cell[3] != '-';
     double energy = 0;
-    TRY(cell_number(typeset ? cell + 3 : cell, row->line, column, &self->style, &energy));
-    return draft_set(self->draft, a, b, typeset ? -energy : energy);
+    TRY(cell_number(cell, row->line, column, &self->style, &energy));
+    return draft_set(self->draft, a, b, energy);
 }
 
 /* The row's energies start at column `first`. */
@@ -153,6 +151,7 @@ static bioopt_status check_complete(const matrix_reader *self)
 
 static bioopt_status read_table(matrix_reader *self, stream *input)
 {
+    stream_limit(input, LARGEST_FILE_MB);
     TRY(delimited_open(input, &self->rows));
     TRY(read_header(self));
     text_row *row = NULL;

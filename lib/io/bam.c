@@ -38,6 +38,8 @@ struct bam_parser {
     sam_hdr_t *header;
     bam1_t *record;
     size_t record_count;
+    size_t longest_mb;
+    size_t pending;          /* bytes that htslib has taken since it last gave a record */
     bioopt_buffer reference; /* its path; empty if there is none */
     faidx_t *reference_index;
     bool *verified; /* for each sequence of the header */
@@ -49,6 +51,12 @@ static ssize_t read_stream(hFILE *file, void *bytes, size_t size)
     size_t got = 0;
     if (parser->input_status == BIOOPT_OK) {
         parser->input_status = stream_read(parser->input, bytes, size, &got);
+    }
+    parser->pending += got;
+    if (parser->pending > parser->longest_mb << 20) {
+        parser->input_status = FAIL(BIOOPT_ERROR_LIMIT,
+                                    "%s: the header or a record is larger than the limit of %zu MB",
+                                    stream_name(parser->input), parser->longest_mb);
     }
     if (parser->input_status != BIOOPT_OK) {
         errno = EIO;
@@ -170,6 +178,7 @@ bioopt_status bam_open(stream *input, read_settings settings, bam_parser **parse
     TRY(ALLOC(*parser, 1));
     bam_parser *self = *parser;
     self->input = input;
+    self->longest_mb = settings.longest_mb;
     if (hts_get_log_level() != HTS_LOG_OFF) {
         hts_set_log_level(HTS_LOG_OFF); /* htslib has one level for the whole process */
     }
@@ -325,6 +334,7 @@ bioopt_status bam_next(bam_parser *parser, bioopt_buffer *bases, bioopt_buffer *
             return result == -1 ? check_end(parser) : explain_failure(parser);
         }
         parser->record_count++;
+        parser->pending = 0;
     } while (core->flag & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY));
     TRY(verify_reference(parser, core->tid));
     *facts = (read_facts){.found = true,

@@ -4,6 +4,7 @@
 #include "core/text.h"
 
 #include <iconv.h>
+#include <inttypes.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 65535, LONGEST_NUMBER = 400 };
@@ -13,11 +14,25 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-bool cell_needs_guard(const char *text)
+/* Whether a spreadsheet would run this text, once any leading apostrophes were gone. */
+static bool cell_needs_guard(const char *text)
 {
     text += strspn(text, "'");
     return text[0] != '\0' && strchr("=+-@\t\r", text[0]) && text[1] != '\0' &&
            !cell_is_number(text);
+}
+
+void output_cell(bioopt_buffer *row, const char *text)
+{
+    const char *quote = strpbrk(text, "\t\r\n\"") ? "\"" : "";
+    buffer_puts(row, quote);
+    buffer_puts(row, cell_needs_guard(text) ? "'" : "");
+    for (const char *inner; (inner = strchr(text, '"')); text = inner + 1) {
+        buffer_append(row, text, (size_t)(inner - text));
+        buffer_puts(row, "\"\"");
+    }
+    buffer_puts(row, text);
+    buffer_puts(row, quote);
 }
 
 const char *cell_text(const char *cell)
@@ -50,21 +65,28 @@ static bool is_utf8(const char *text, size_t length)
     return length == 0;
 }
 
+bioopt_status cell_check_text(const char *name, const char *kind)
+{
+    return is_utf8(name, strlen(name))
+               ? BIOOPT_OK
+               : FAIL(BIOOPT_ERROR_INPUT, "a %s name is not UTF-8 text: save the file as UTF-8",
+                      kind);
+}
+
 bioopt_status cell_check_name(const char *name, const char *kind)
 {
     const size_t length = strlen(name);
     if (length == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "a %s has no name", kind);
     }
+    if (cell_is_error(name)) {
+        return FAIL(BIOOPT_ERROR_INPUT, "a %s name is '%s', a spreadsheet's error", kind, name);
+    }
     if (length > LONGEST_NAME) {
         return FAIL(BIOOPT_ERROR_LIMIT, "a %s name is longer than the limit of %d bytes", kind,
                     LONGEST_NAME);
     }
-    if (!is_utf8(name, length)) {
-        return FAIL(BIOOPT_ERROR_INPUT, "a %s name is not UTF-8 text: save the file as UTF-8",
-                    kind);
-    }
-    return BIOOPT_OK;
+    return cell_check_text(name, kind);
 }
 
 size_t cell_rank(const char *cell, const char *words)
@@ -96,6 +118,11 @@ bool cell_is_missing(const char *cell)
     return false;
 }
 
+bool cell_is_error(const char *cell)
+{
+    return cell[0] == '#' && cell_rank(cell, "ref! value! name? div/0! num! null! spill!") > 0;
+}
+
 bool cell_is_total(const char *cell)
 {
     return cell_rank(cell, "total totals grandtotal") > 0;
@@ -107,8 +134,10 @@ typedef struct {
     uint64_t digits; /* wraps if there are more than 19 */
     size_t digit_count;
     int64_t exponent;
-    const char *mark; /* NULL if there is none */
-    bool doubtful;    /* the mark could be one that groups thousands */
+    int64_t power;     /* as written after the "e" */
+    const char *start; /* after the sign */
+    const char *mark;  /* NULL if there is none */
+    bool doubtful;     /* the mark could be one that groups thousands */
 } decimal;
 
 static size_t scan_digits(const char **text, uint64_t *digits)
@@ -124,8 +153,13 @@ static size_t scan_digits(const char **text, uint64_t *digits)
     return (size_t)(at - start);
 }
 
-static bool scan_sign(const char **text)
+/* Tables that are copied from papers have the typographer's minus sign. */
+static inline bool scan_sign(const char **text)
 {
+    if (**text == '\xe2' && strncmp(*text, "\xe2\x88\x92", 3) == 0) {
+        *text += 3;
+        return true;
+    }
     const bool negative = **text == '-';
     *text += negative || **text == '+';
     return negative;
@@ -134,6 +168,7 @@ static bool scan_sign(const char **text)
 static inline bool scan_decimal(const char *text, decimal *number)
 {
     *number = (decimal){.negative = scan_sign(&text)};
+    number->start = text;
     const bool leading_zero = *text == '0';
     const size_t whole = scan_digits(&text, &number->digits);
     size_t places = 0;
@@ -152,7 +187,8 @@ static inline bool scan_decimal(const char *text, decimal *number)
         if (count == 0 || count > 9) {
             return false;
         }
-        number->exponent += negative ? -(int64_t)power : (int64_t)power;
+        number->power = negative ? -(int64_t)power : (int64_t)power;
+        number->exponent += number->power;
     }
     return *text == '\0' && number->digit_count > 0;
 }
@@ -165,7 +201,7 @@ bool cell_is_number(const char *cell)
 
 /* Powers of ten up to 10^22 are exact, so up to 15 digits give the nearest double, and up to 19
  * give it or a neighbour. Only what is left needs the C library. */
-static bool evaluate(const char *cell, const decimal *number, double *value)
+static bool evaluate(const decimal *number, double *value)
 {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -177,11 +213,13 @@ static bool evaluate(const char *cell, const decimal *number, double *value)
         return true;
     }
     char copy[LONGEST_NUMBER];
-    if (text_format(copy, sizeof copy, "%s", cell) >= sizeof copy) {
+    if (text_format(copy, sizeof copy, "%c%.*se%" PRId64, number->negative ? '-' : '+',
+                    (int)MIN(strcspn(number->start, "eE"), sizeof copy), number->start,
+                    number->power) >= sizeof copy) {
         return false;
     }
     if (number->mark) {
-        copy[number->mark - cell] = '.';
+        copy[1 + (number->mark - number->start)] = '.';
     }
     return text_to_real(copy, value);
 }
@@ -224,7 +262,7 @@ bioopt_status cell_number(const char *cell, size_t line, size_t column, number_s
         return explain_non_number(cell);
     }
     note_style(style, &number, cell, line, column);
-    if (!evaluate(cell, &number, value)) {
+    if (!evaluate(&number, value)) {
         return FAIL(BIOOPT_ERROR_INPUT, "'%.60s' is too large a number", cell);
     }
     return BIOOPT_OK;

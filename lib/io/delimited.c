@@ -3,11 +3,15 @@
 #include "io/delimited.h"
 
 #include "core/memory.h"
+#include "core/text.h"
 #include "io/lines.h"
 
 #include <csv.h>
 
-enum { PREVIEW_ROWS = 50, LONGEST_ROW_MB = 64 };
+enum { PREVIEW_ROWS = 50, LONGEST_ROW_MB = 64, MOST_CELLS = 1 << 20 };
+
+/* Very wide rows make a shorter preview. */
+enum { PREVIEW_MB = 128 };
 
 struct delimited {
     line_reader lines;
@@ -69,19 +73,23 @@ static char choose_separator(const char *text)
     return best;
 }
 
-/* The size of the space, tab or no-break space at `text`, or 0. */
+/* The size of the space, tab or no-break space at `text`, or 0. Files that were pasted side by side
+ * may keep a CR there. */
 static inline size_t space_at(const char *text)
 {
     if (text[0] == '\xc2' && text[1] == '\xa0') {
         return 2;
     }
-    return text[0] == ' ' || text[0] == '\t';
+    return text[0] == ' ' || text[0] == '\t' || text[0] == '\r';
 }
 
 /* Makes a cell of the row's text from `start` up to `end`, which it overwrites. A failure is
- * remembered in the text. */
+ * remembered in the text, and a row that is too wide stops growing just past the limit. */
 static inline void add_cell(text_row *row, size_t start, size_t end)
 {
+    if (row->count > MOST_CELLS) {
+        return;
+    }
     if (row->count == row->capacity &&
         GROW(row->starts, row->capacity, row->count + 1) != BIOOPT_OK) {
         row->text.failed = true;
@@ -145,11 +153,13 @@ static int ends_row(unsigned char c)
     return c == '\n';
 }
 
-/* A line such as "#OTU ID,s1,s2" may be a header, so it is left for the caller to judge. */
+/* A line such as "#OTU ID,s1,s2" may be a header, so it is left for the caller to judge. GEO starts
+ * its remarks with "!Series" or "!Sample". */
 static bool is_blank_or_comment(const delimited *reader, text_line line)
 {
     const size_t at = line_indent(line);
-    if (at == line.length || strncmp(line.text, "```", 3) == 0) {
+    if (at == line.length || strncmp(line.text, "```", 3) == 0 ||
+        (line.text[0] == '!' && text_lower(line.text[1]) == 's')) {
         return true;
     }
     if (line.text[at] != '#') {
@@ -205,7 +215,10 @@ static bioopt_status parse_row(delimited *reader, text_row *row, text_line line)
         }
         TRY(feed(reader, row, line));
     }
-    return BIOOPT_OK;
+    return row->count <= MOST_CELLS
+               ? BIOOPT_OK
+               : FAIL(BIOOPT_ERROR_LIMIT, "%s:%zu: the row has more cells than the limit of %d",
+                      stream_name(reader->lines.input), row->line, MOST_CELLS);
 }
 
 /* The row's width is 0 only at the end. */
@@ -217,6 +230,7 @@ static bioopt_status read_row(delimited *reader, text_row *row)
         if (!line.text) {
             break;
         }
+        line = line_without_mark(line);
         if (!is_blank_or_comment(reader, line)) {
             TRY(parse_row(reader, row, line));
         }
@@ -232,12 +246,14 @@ static bioopt_status start(delimited *reader, stream *input)
     csv_set_delim(&reader->parser, (unsigned char)reader->separator);
     csv_set_term_func(&reader->parser, ends_row);
     csv_set_blk_size(&reader->parser, 1 << 16);
-    for (; reader->preview_count < PREVIEW_ROWS; reader->preview_count++) {
+    for (size_t size = 0; reader->preview_count < PREVIEW_ROWS && size <= (size_t)PREVIEW_MB << 20;
+         reader->preview_count++) {
         text_row *row = &reader->preview[reader->preview_count];
         TRY(read_row(reader, row));
         if (row->width == 0) {
             break;
         }
+        size += row->text.size + row->count * sizeof *row->starts;
     }
     if (reader->preview_count == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "%s: the file is empty", stream_name(input));

@@ -7,8 +7,6 @@
 #include "core/text.h"
 #include "io/read_formats.h"
 
-enum { LONGEST_READ_MB = 1024 };
-
 #define MALFORMED(parser, ...)                                                                     \
     blame_line(stream_name((parser)->lines.input), (parser)->lines.number,                         \
                FAIL(BIOOPT_ERROR_INPUT, __VA_ARGS__))
@@ -72,12 +70,14 @@ static bioopt_status refuse_base(const fastx_parser *parser, char c)
     return refuse_character(parser, c, "sequence");
 }
 
-/* FASTA loses its spaces and alignment gaps. In FASTQ, '.' and '-' are bases that were not called.
+/* FASTA loses its remarks, spaces and alignment gaps. In FASTQ, '.' and '-' are bases that were not
+ * called.
  */
 static bioopt_status clean_bases(const fastx_parser *parser, text_line *line)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < line->length; i++) {
+    const bool is_remark = parser->marker == '>' && line_is_blank_or_remark(*line);
+    for (size_t i = 0; i < line->length && !is_remark; i++) {
         const char c = line->text[i];
         if (parser->marker == '>' && is_one_of(c, " \t-.~")) {
             continue;
@@ -98,16 +98,22 @@ static bioopt_status read_bases(fastx_parser *parser, char stop, bioopt_buffer *
     for (const size_t start = bases->size;;) {
         TRY(lines_next(&parser->lines, line));
         if (!line->text || line->text[0] == stop) {
-            return buffer_status(bases);
+            return BIOOPT_OK;
         }
         if (!all_pass(*line, are_plain_bases)) {
+            *line = line_trimmed(*line);
+            if (line->length > 0 && line->text[0] == stop) {
+                return BIOOPT_OK;
+            }
             TRY(clean_bases(parser, line));
         }
-        if (bases->size - start + line->length > (size_t)LONGEST_READ_MB << 20) {
-            return FAIL(BIOOPT_ERROR_LIMIT, "%s: '%.100s' is longer than the limit of %d MB",
-                        stream_name(parser->lines.input), parser->name.bytes, LONGEST_READ_MB);
+        if (bases->size - start + line->length > parser->lines.longest_mb << 20) {
+            return FAIL(BIOOPT_ERROR_LIMIT, "%s: '%.100s' is longer than the limit of %zu MB",
+                        stream_name(parser->lines.input), parser->name.bytes,
+                        parser->lines.longest_mb);
         }
         buffer_append(bases, line->text, line->length);
+        TRY(buffer_status(bases));
     }
 }
 
@@ -138,6 +144,7 @@ static bioopt_status read_qualities(fastx_parser *parser, size_t bases, bioopt_b
         if (!line.text) {
             return refuse_truncated(parser);
         }
+        line = line_without_end_blanks(line);
         const bool overshoots = count + line.length > bases;
         if (line.text[0] == '@' && count > 0 &&
             (overshoots || memchr(line.text, ' ', line.length))) {
@@ -174,7 +181,7 @@ static bioopt_status check_plus_line(const fastx_parser *parser, text_line line)
     }
     const size_t length = line.length > 1 ? word_length(line.text + 1, line.length - 1) : 0;
     if (length > 0 &&
-        (length != parser->name.size || memcmp(line.text + 1, parser->name.bytes, length) != 0)) {
+        (length != parser->name_length || memcmp(line.text + 1, parser->name.bytes, length) != 0)) {
         return MALFORMED(parser, "the '+' line names '%.*s', but the record is '%.100s'",
                          (int)MIN(length, 100), line.text + 1, parser->name.bytes);
     }
@@ -201,14 +208,22 @@ static bioopt_status read_header(fastx_parser *parser, read_facts *facts)
         return MALFORMED(parser, "a record that starts with '%c' should follow '%.100s'",
                          parser->marker, parser->name.bytes);
     }
-    const char *text = parser->header.text + 1;
-    const size_t length = parser->header.length - 1;
+    const text_line rest =
+        line_trimmed((text_line){parser->header.text + 1, parser->header.length - 1});
+    if (parser->marker == '>') {
+        TRY(blame_line(stream_name(parser->lines.input), parser->lines.number,
+                       line_check_header(rest)));
+    }
     buffer_rewind(&parser->name);
-    buffer_append(&parser->name, text, word_length(text, length));
+    buffer_append(&parser->name, rest.text, rest.length);
     TRY(buffer_status(&parser->name));
+    const size_t length = word_length(rest.text, rest.length);
+    parser->name.bytes[length] = '\0';
+    parser->name_length = length;
     *facts = (read_facts){.found = true,
                           .name = parser->name.bytes,
-                          .second_mate = names_second_mate(text, length, parser->name.size)};
+                          .comment = parser->name.bytes + length + (length < rest.length),
+                          .second_mate = names_second_mate(rest.text, rest.length, length)};
     return BIOOPT_OK;
 }
 
@@ -216,7 +231,8 @@ static bioopt_status find_header(fastx_parser *parser)
 {
     do {
         TRY(lines_next(&parser->lines, &parser->header));
-    } while (parser->header.text && line_indent(parser->header) == parser->header.length);
+        parser->header = line_trimmed(parser->header);
+    } while (parser->header.text && parser->header.length == 0);
     return BIOOPT_OK;
 }
 
@@ -238,13 +254,32 @@ bioopt_status fastx_next(fastx_parser *parser, bioopt_buffer *bases, bioopt_buff
     return find_header(parser);
 }
 
-bioopt_status fastx_open(fastx_parser *parser, stream *input)
+static const char *first_record(const char *text, size_t size)
 {
-    TRY(lines_open(&parser->lines, input, LONGEST_READ_MB));
-    const char *text = parser->lines.block.bytes + parser->lines.next;
-    const char *first = text + strspn(text, " \t\r\n");
-    const bool is_empty = first == parser->lines.block.bytes + parser->lines.block.size;
-    if (!is_empty && *first != '>' && *first != '@') {
+    size_t at = size >= 3 ? byte_order_mark_size(text) : 0;
+    for (bool in_remark = false; at < size; at++) {
+        in_remark = is_one_of(text[at], ";#") || (in_remark && !is_one_of(text[at], "\r\n"));
+        if (!in_remark && !is_one_of(text[at], " \t\r\n")) {
+            break;
+        }
+    }
+    return text + at;
+}
+
+const char *fastx_peek_record(const stream *input, size_t *size)
+{
+    const char *start = stream_peek(input, size);
+    const char *first = first_record(start, *size);
+    *size -= (size_t)(first - start);
+    return first;
+}
+
+bioopt_status fastx_open(fastx_parser *parser, stream *input, size_t longest_mb)
+{
+    TRY(lines_open(&parser->lines, input, longest_mb));
+    const bioopt_buffer *start = &parser->lines.block;
+    const char *first = first_record(start->bytes, start->size);
+    if (first < start->bytes + start->size && *first != '>' && *first != '@') {
         return FAIL(BIOOPT_ERROR_INPUT,
                     "%s: not FASTA, FASTQ, SAM, BAM or CRAM: it starts with neither '>' nor '@'",
                     stream_name(input));
@@ -252,7 +287,10 @@ bioopt_status fastx_open(fastx_parser *parser, stream *input)
     parser->marker = *first;
     buffer_puts(&parser->name, "");
     TRY(buffer_status(&parser->name));
-    return find_header(parser);
+    do {
+        TRY(find_header(parser));
+    } while (parser->header.text && line_is_blank_or_remark(parser->header));
+    return BIOOPT_OK;
 }
 
 void fastx_clear(fastx_parser *parser)

@@ -105,6 +105,9 @@ bioopt_status bioopt_sheet_find_column(const char *const *headings, size_t count
                                        const char *column, size_t *index)
 {
     REQUIRE((headings || count == 0) && column && index && heading_role(column) < ROLE_READS);
+    for (size_t i = 0; i < count; i++) {
+        REQUIRE(headings[i]);
+    }
     TRY(headings_choose(headings, count, heading_role(column), index));
     *index = *index == NO_COLUMN ? count : *index;
     return BIOOPT_OK;

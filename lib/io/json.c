@@ -7,6 +7,8 @@
 #include <jansson.h>
 #include <math.h>
 
+enum { LARGEST_FILE_MB = 256 };
+
 static bioopt_status out_of_memory(void)
 {
     return FAIL(BIOOPT_ERROR_MEMORY, "out of memory while writing JSON");
@@ -194,7 +196,8 @@ static json_reader parse(source bytes, size_t line, size_t flags, size_t *used)
 json_reader json_begin_reading(source from)
 {
     bioopt_buffer text = {0};
-    json_reader json = {.name = from.name, .status = source_read_all(from, &text)};
+    json_reader json = {.name = from.name,
+                        .status = source_read_all(source_within(from, LARGEST_FILE_MB), &text)};
     if (json.status == BIOOPT_OK) {
         const char *bytes = text.size ? text.bytes : "";
         const size_t mark = byte_order_mark_size(bytes);

@@ -6,7 +6,12 @@
 #include "core/text.h"
 #include "io/lines.h"
 
-enum { BLOCK_SIZE = 1 << 18, LARGEST_OBJECT_MB = 16, LONGEST_CHARACTER = 4 };
+enum {
+    BLOCK_SIZE = 1 << 18,
+    LARGEST_OBJECT_MB = 16,
+    LARGEST_FILE_MB = 32000,
+    LONGEST_CHARACTER = 4
+};
 
 typedef struct {
     stream *input;
@@ -52,10 +57,16 @@ static bioopt_status refuse(const object_stream *self, const char *cause)
 
 static bioopt_status pass_separator(object_stream *self)
 {
-    const char next = self->block.bytes[self->next];
+    const char *text = self->block.bytes + self->next;
+    const char next = *text;
+    const size_t filler = byte_order_mark_size(text) + strspn(text, " \t\r\n");
+    if (filler > 0) {
+        advance(self, filler);
+        return BIOOPT_OK;
+    }
     if (next == (self->in_list ? ']' : '[')) {
         self->in_list = !self->in_list;
-    } else if (!next || !strchr(self->in_list ? " \t\r\n," : " \t\r\n", next)) {
+    } else if (next != ',' || !self->in_list) {
         return refuse(self, "expected an object in UTF-8, which starts with '{'");
     }
     advance(self, 1);
@@ -69,7 +80,8 @@ static bioopt_status visit_object(object_stream *self, json_visitor visit, void 
     json_reader json = json_begin_part(
         source_memory(name, self->block.bytes + self->next, bytes_left(self)), self->line, &used);
     const size_t first_line = self->line;
-    if (json.status != BIOOPT_OK && !self->ended && used + LONGEST_CHARACTER > bytes_left(self)) {
+    if (json.status == BIOOPT_ERROR_INPUT && !self->ended &&
+        used + LONGEST_CHARACTER > bytes_left(self)) {
         return read_more(self);
     }
     advance(self, used);
@@ -88,7 +100,6 @@ static bioopt_status visit_object(object_stream *self, json_visitor visit, void 
 static bioopt_status visit_all(object_stream *self, json_visitor visit, void *context)
 {
     TRY(stream_append(self->input, BLOCK_SIZE, &self->block, &self->ended));
-    self->next = byte_order_mark_size(self->block.bytes);
     while (bytes_left(self) > 0 || !self->ended) {
         if (bytes_left(self) == 0) {
             TRY(read_more(self));
@@ -105,6 +116,7 @@ bioopt_status json_each_object(source from, json_visitor visit, void *context)
 {
     object_stream self = {.line = 1};
     TRY(stream_open(from, &self.input));
+    stream_limit(self.input, LARGEST_FILE_MB);
     const bioopt_status status = visit_all(&self, visit, context);
     buffer_clear(&self.block);
     stream_close(self.input);

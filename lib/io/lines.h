@@ -65,6 +65,44 @@ static inline size_t line_indent(text_line line)
     return at;
 }
 
+static inline text_line line_without_end_blanks(text_line line)
+{
+    while (line.length > 0 &&
+           (line.text[line.length - 1] == ' ' || line.text[line.length - 1] == '\t')) {
+        line.length--;
+    }
+    return line;
+}
+
+/* Files that were joined may have a byte-order mark each. */
+static inline text_line line_without_mark(text_line line)
+{
+    const size_t mark = line.length >= 3 ? byte_order_mark_size(line.text) : 0;
+    return mark > 0 ? (text_line){line.text + mark, line.length - mark} : line;
+}
+
+/* Without such a mark, and without the blanks around it. */
+static inline text_line line_trimmed(text_line line)
+{
+    line = line_without_end_blanks(line_without_mark(line));
+    const size_t indent = line_indent(line);
+    return indent > 0 ? (text_line){line.text + indent, line.length - indent} : line;
+}
+
+/* Whether FASTA passes over this line, once it is trimmed. */
+static inline bool line_is_blank_or_remark(text_line line)
+{
+    return line.length == 0 || line.text[0] == ';' || line.text[0] == '#';
+}
+
+/* Where only some lines end in a lone CR, a FASTA header would swallow the records after it. */
+CHECKED static inline bioopt_status line_check_header(text_line header)
+{
+    return memchr(header.text, '\r', header.length)
+               ? FAIL(BIOOPT_ERROR_INPUT, "lines end in CR here, and in LF elsewhere: use one kind")
+               : BIOOPT_OK;
+}
+
 /* Returns `status`. If that is a failure, it puts "NAME:LINE: " before the message. */
 CHECKED static inline bioopt_status blame_line(const char *name, size_t line, bioopt_status status)
 {

@@ -4,7 +4,6 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "io/cell.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +23,7 @@ struct bioopt_output {
     int lock; /* the temporary file again, which keeps it from being tidied away; or -1 */
 };
 
-static bioopt_status cannot_write(const char *path, int cause)
+bioopt_status output_refuse(const char *path, int cause)
 {
     errno = cause;
     return FAIL_SYSTEM(path, "write");
@@ -56,17 +55,17 @@ static bioopt_status follow_links(const char *path, char target[PATH_MAX])
     size_t length = text_format(target, PATH_MAX, "%s", path);
     for (int i = 0; i < MOST_LINKS; i++) {
         if (length == 0 || length >= PATH_MAX) {
-            return cannot_write(path, length == 0 ? ENOENT : ENAMETOOLONG);
+            return output_refuse(path, length == 0 ? ENOENT : ENAMETOOLONG);
         }
         char link[PATH_MAX];
         const ssize_t size = descriptor_named(target) < 0 ? readlink(target, link, PATH_MAX) : -1;
         if (size <= 0) {
-            return errno == ENAMETOOLONG ? cannot_write(path, errno) : BIOOPT_OK;
+            return errno == ENAMETOOLONG ? output_refuse(path, errno) : BIOOPT_OK;
         }
         const size_t kept = link[0] == '/' ? 0 : (size_t)folder_length(target);
         length = kept + text_format(target + kept, PATH_MAX - kept, "%.*s", (int)size, link);
     }
-    return cannot_write(path, ELOOP);
+    return output_refuse(path, ELOOP);
 }
 
 static bioopt_status open_temporary(bioopt_output *output, mode_t mode)
@@ -134,7 +133,7 @@ static bioopt_status give_up(bioopt_output *output)
     const int cause = errno;
     close(output->descriptor);
     output->descriptor = -1;
-    return cannot_write(output->name, cause);
+    return output_refuse(output->name, cause);
 }
 
 bioopt_status bioopt_output_write(bioopt_output *output, const void *bytes, size_t size)
@@ -155,7 +154,7 @@ static bioopt_status finish(bioopt_output *output, bool flush)
     return result == 0 ? BIOOPT_OK : FAIL_SYSTEM(output->name, "write");
 }
 
-static bioopt_status put_in_place(bioopt_output *output)
+bioopt_status output_put_in_place(bioopt_output *output)
 {
     if (output->temporary[0] && rename(output->temporary, output->target) != 0) {
         return FAIL_SYSTEM(output->name, "write");
@@ -168,13 +167,13 @@ bioopt_status bioopt_output_commit(bioopt_output *output)
 {
     REQUIRE(output);
     TRY(finish(output, true));
-    return put_in_place(output);
+    return output_put_in_place(output);
 }
 
 bioopt_status output_commit_lazily(bioopt_output *output)
 {
     TRY(finish(output, false));
-    return put_in_place(output);
+    return output_put_in_place(output);
 }
 
 bool output_link(int descriptor, const char *path)
@@ -205,7 +204,7 @@ void bioopt_output_destroy(bioopt_output *output)
 }
 
 /* Does all but put the file in its place. */
-static bioopt_status prepare(const char *path, const void *bytes, size_t size,
+bioopt_status output_prepare(const char *path, const void *bytes, size_t size,
                              bioopt_output **output)
 {
     TRY(bioopt_output_create(path, output));
@@ -216,9 +215,9 @@ static bioopt_status prepare(const char *path, const void *bytes, size_t size,
 bioopt_status output_save(const char *path, const void *bytes, size_t size)
 {
     bioopt_output *output = NULL;
-    bioopt_status status = prepare(path, bytes, size, &output);
+    bioopt_status status = output_prepare(path, bytes, size, &output);
     if (status == BIOOPT_OK) {
-        status = put_in_place(output);
+        status = output_put_in_place(output);
     }
     bioopt_output_destroy(output);
     return status;
@@ -244,7 +243,7 @@ static bioopt_status refuse_inputs(const char *path, const struct stat *facts,
 
 bioopt_status bioopt_output_check(const char *path, const char *const *inputs, size_t input_count)
 {
-    REQUIRE(path && (inputs || input_count == 0));
+    REQUIRE(path && (inputs || input_count == 0) && input_count <= PTRDIFF_MAX);
     struct stat facts;
     const bool exists = stat(path, &facts) == 0;
     if (exists && S_ISFIFO(facts.st_mode)) {
@@ -262,150 +261,4 @@ bioopt_status bioopt_output_check(const char *path, const char *const *inputs, s
     }
     bioopt_output_destroy(trial);
     return BIOOPT_OK;
-}
-
-bioopt_status output_make_folder(made_folder *folder, const char *name)
-{
-    const size_t length = text_format(folder->path, PATH_MAX, "%s", name);
-    if (length == 0 || length >= PATH_MAX) {
-        return cannot_write(name, length == 0 ? ENOENT : ENAMETOOLONG);
-    }
-    for (size_t end = 1; end <= length; end++) {
-        if (name[end] != '/' && name[end] != '\0') {
-            continue;
-        }
-        folder->path[end] = '\0';
-        if (access(folder->path, F_OK) != 0) {
-            if (mkdir(folder->path, 0777) != 0 && errno != EEXIST) {
-                return FAIL_SYSTEM(name, "make the folder");
-            }
-            folder->first_made = folder->first_made ? folder->first_made : end;
-        }
-        folder->path[end] = name[end];
-    }
-    return BIOOPT_OK;
-}
-
-void output_unmake_folder(made_folder *folder)
-{
-    if (folder->first_made == 0) {
-        return;
-    }
-    for (size_t end = strlen(folder->path); end >= folder->first_made; end--) {
-        if (folder->path[end] == '/' || folder->path[end] == '\0') {
-            folder->path[end] = '\0';
-            rmdir(folder->path);
-        }
-    }
-}
-
-static bioopt_status path_in(const char *folder, const char *name, char path[PATH_MAX])
-{
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    return text_format(path, PATH_MAX, "%s%s%s", folder, slash, name) < PATH_MAX
-               ? BIOOPT_OK
-               : cannot_write(folder, ENAMETOOLONG);
-}
-
-static bioopt_status check_files(const char *folder, const folder_file *files, size_t count,
-                                 bool replace, const char *const *inputs, size_t input_count)
-{
-    for (size_t i = 0; i < count; i++) {
-        char path[PATH_MAX];
-        TRY(path_in(folder, files[i].name, path));
-        TRY(bioopt_output_check(path, inputs, input_count));
-        if (!replace && !files[i].derived && access(path, F_OK) == 0) {
-            return FAIL(BIOOPT_ERROR_FILE,
-                        "%s already exists: choose another folder, or replace it (--force)", path);
-        }
-    }
-    return BIOOPT_OK;
-}
-
-bioopt_status output_check_folder(const char *folder, const folder_file *files, size_t count,
-                                  bool replace, const char *const *inputs, size_t input_count)
-{
-    made_folder trial = {0};
-    bioopt_status status = output_make_folder(&trial, folder);
-    if (status == BIOOPT_OK) {
-        status = check_files(folder, files, count, replace, inputs, input_count);
-    }
-    output_unmake_folder(&trial);
-    return status;
-}
-
-/* Its last file goes first, so that old and new files never read as one result. Without that file
- * there was none, and those that we do not write are someone else's. */
-static bioopt_status retire_earlier_result(const char *folder, const folder_file *files,
-                                           size_t count)
-{
-    for (size_t i = count; i-- > 0;) {
-        const bool is_last = i + 1 == count;
-        char path[PATH_MAX];
-        TRY(path_in(folder, files[i].name, path));
-        if ((is_last || !files[i].content) && unlink(path) != 0) {
-            if (errno != ENOENT) {
-                return FAIL_SYSTEM(path, "remove");
-            }
-            if (is_last) {
-                break;
-            }
-        }
-    }
-    return BIOOPT_OK;
-}
-
-static bioopt_status write_files(const char *folder, const folder_file *files, size_t count,
-                                 bool replace, bioopt_output **outputs)
-{
-    TRY(check_files(folder, files, count, replace, NULL, 0));
-    char path[PATH_MAX];
-    for (size_t i = 0; i < count; i++) {
-        const bioopt_buffer *content = files[i].content;
-        if (content) {
-            TRY(buffer_status(content));
-            TRY(path_in(folder, files[i].name, path));
-            TRY(prepare(path, content->bytes, content->size, &outputs[i]));
-        }
-    }
-    TRY(retire_earlier_result(folder, files, count));
-    for (size_t i = 0; i < count; i++) {
-        if (outputs[i]) {
-            TRY(put_in_place(outputs[i]));
-        }
-    }
-    return BIOOPT_OK;
-}
-
-bioopt_status output_save_folder(const char *folder, const folder_file *files, size_t count,
-                                 bool replace)
-{
-    bioopt_output **outputs = NULL;
-    TRY(ALLOC(outputs, count));
-    made_folder made = {0};
-    bioopt_status status = output_make_folder(&made, folder);
-    if (status == BIOOPT_OK) {
-        status = write_files(folder, files, count, replace, outputs);
-    }
-    for (size_t i = 0; i < count; i++) {
-        bioopt_output_destroy(outputs[i]);
-    }
-    memory_free((void *)outputs);
-    if (status != BIOOPT_OK) {
-        output_unmake_folder(&made);
-    }
-    return status;
-}
-
-void output_cell(bioopt_buffer *row, const char *text)
-{
-    const char *quote = strpbrk(text, "\t\r\n\"") ? "\"" : "";
-    buffer_puts(row, quote);
-    buffer_puts(row, cell_needs_guard(text) ? "'" : "");
-    for (const char *inner; (inner = strchr(text, '"')); text = inner + 1) {
-        buffer_append(row, text, (size_t)(inner - text));
-        buffer_puts(row, "\"\"");
-    }
-    buffer_puts(row, text);
-    buffer_puts(row, quote);
 }

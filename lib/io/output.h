@@ -1,12 +1,21 @@
-/* Writing files and folders of results whole, and writing users' text safely into them. */
+/* Writing files and folders of results whole. */
 #pragma once
 
 #include "core/buffer.h"
+#include "io/cell.h"
 #include "io/files.h"
 
 #include <bioopt/output.h>
 
 CHECKED bioopt_status output_save(const char *path, const void *bytes, size_t size);
+
+/* The same in two steps, of which only the second touches `path`. Destroy the output either way. */
+CHECKED bioopt_status output_prepare(const char *path, const void *bytes, size_t size,
+                                     bioopt_output **output);
+CHECKED bioopt_status output_put_in_place(bioopt_output *output);
+
+/* Fails to write `path`, for a cause that errno has a name for. */
+CHECKED bioopt_status output_refuse(const char *path, int cause);
 
 /* As bioopt_output_commit(), but without waiting for the disk. The file outlives a killed process,
  * but after a power cut it may be damaged, so whoever takes it up must check it all. */
@@ -43,7 +52,3 @@ CHECKED bioopt_status output_check_folder(const char *folder, const folder_file 
  * marks a finished result. A failure leaves an earlier result as it was, and no new folder. */
 CHECKED bioopt_status output_save_folder(const char *folder, const folder_file *files, size_t count,
                                          bool replace);
-
-/* Appends users' text as one TSV cell that stays text: it cannot end the cell or the row, and a
- * spreadsheet does not run it as a formula. Our table reader gives the original text back. */
-void output_cell(bioopt_buffer *row, const char *text);

@@ -109,9 +109,7 @@ static bioopt_status read_content(matrix_reader *reader)
     if (lines < 3 || columns < 2) {
         return FAIL(BIOOPT_ERROR_INPUT, "the matrix is empty");
     }
-    if (lines - 2 > TABLE_MOST_VALUES / (columns - 1)) {
-        return FAIL(BIOOPT_ERROR_LIMIT, "more values than the limit of %d", TABLE_MOST_VALUES);
-    }
+    TRY(table_check_size(lines - 2, columns - 1));
     TRY(sheet_create(stream_name(reader->input), &reader->table->samples));
     TRY(read_samples(reader, columns - 1));
     for (uint64_t line = 2; line < lines; line++) {

@@ -8,19 +8,24 @@
 typedef struct {
     bool found;       /* false at the end of the file */
     const char *name; /* up to any white space; it lasts until the next read */
+    char *comment;    /* the rest of the header, likewise; NULL in SAM and its kin */
     bool second_mate;
 } read_facts;
 
 /* FASTA and FASTQ. A zeroed one can be cleared. */
 typedef struct {
     line_reader lines;
-    text_line header; /* of the next record, once it has been seen */
-    char marker;      /* what headers start with: '>' or '@' */
-    bioopt_buffer name;
+    text_line header;   /* of the next record, once it has been seen */
+    char marker;        /* what headers start with: '>' or '@' */
+    bioopt_buffer name; /* and after its zero byte, the comment */
+    size_t name_length;
 } fastx_parser;
 
+/* As stream_peek(), from the first byte that is neither blank nor in a remark. */
+const char *fastx_peek_record(const stream *input, size_t *size);
+
 /* `input` is borrowed. */
-CHECKED bioopt_status fastx_open(fastx_parser *parser, stream *input);
+CHECKED bioopt_status fastx_open(fastx_parser *parser, stream *input, size_t longest_mb);
 CHECKED bioopt_status fastx_next(fastx_parser *parser, bioopt_buffer *bases,
                                  bioopt_buffer *qualities, read_facts *facts);
 void fastx_clear(fastx_parser *parser);

@@ -23,11 +23,11 @@ void read_batch_clear(read_batch *batch)
 
 static bioopt_status start(read_file *file, read_settings settings)
 {
-    const char *head = NULL;
     size_t size = 0;
-    TRY(stream_peek(file->input, &head, &size));
+    const char *head = stream_peek(file->input, &size);
+    settings.longest_mb = settings.longest_mb > 0 ? settings.longest_mb : READS_LONGEST_MB;
     TRY(bam_recognises(head, size) ? bam_open(file->input, settings, &file->bam)
-                                   : fastx_open(&file->fastx, file->input));
+                                   : fastx_open(&file->fastx, file->input, settings.longest_mb));
     file->gives_qualities = settings.qualities && file->fastx.marker != '>';
     file->gives_fragments = settings.fragments;
     return BIOOPT_OK;

@@ -28,10 +28,13 @@ void read_batch_clear(read_batch *batch);
 
 typedef struct read_file read_file;
 
+enum { READS_LONGEST_MB = 1000 }; /* a chromosome of wheat */
+
 typedef struct {
     const char *reference; /* the FASTA file that a CRAM file needs, or NULL */
     bool qualities;        /* whether batches are to have them */
     bool fragments;        /* likewise */
+    size_t longest_mb;     /* of a read, if the caller has no use for READS_LONGEST_MB */
 } read_settings;
 
 /* Takes over `input`, which may have been peeked at but not read, even on failure. */

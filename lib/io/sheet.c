@@ -5,12 +5,9 @@
 #include "core/text.h"
 #include "io/cell.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { MOST_SAMPLES = 1000000 };
+static const char unnamed_origin[] = "the sheet";
 
 bioopt_status sheet_create(const char *origin, bioopt_sheet **sheet)
 {
@@ -30,7 +27,7 @@ bioopt_status sheet_keep_if_ok(bioopt_status status, bioopt_sheet **sheet)
 bioopt_status bioopt_sheet_create(bioopt_sheet **sheet)
 {
     REQUIRE_OUT(sheet);
-    return sheet_create("the sheet", sheet);
+    return sheet_create(unnamed_origin, sheet);
 }
 
 static void file_clear(sample_file *file)
@@ -61,14 +58,23 @@ void bioopt_sheet_destroy(bioopt_sheet *sheet)
     memory_free(sheet);
 }
 
+bool sheet_added_singly(const bioopt_sheet *sheet, size_t sample)
+{
+    return sheet->samples[sample].line == 0 && strcmp(sheet->origin, unnamed_origin) == 0;
+}
+
 bioopt_status sheet_blame(const bioopt_sheet *sheet, size_t sample, bioopt_status status)
 {
+    const char *name = names_at(&sheet->names, sample);
+    if (sheet_added_singly(sheet, sample)) {
+        return FAIL(status, "sample '%.200s': %s", name, bioopt_last_error());
+    }
     char line[32] = "";
     if (sheet->samples[sample].line > 0) {
         text_format(line, sizeof line, ":%zu", sheet->samples[sample].line);
     }
-    return FAIL(status, "%s%s: sample '%.200s': %s", sheet->origin, line,
-                names_at(&sheet->names, sample), bioopt_last_error());
+    return FAIL(status, "%s%s: sample '%.200s': %s", sheet->origin, line, name,
+                bioopt_last_error());
 }
 
 static bioopt_status check_new_name(const bioopt_sheet *sheet, const char *name)
@@ -78,8 +84,8 @@ static bioopt_status check_new_name(const bioopt_sheet *sheet, const char *name)
         return FAIL(BIOOPT_ERROR_INPUT, "duplicate sample '%.200s': each name may be used once",
                     name);
     }
-    if (sheet->names.count == MOST_SAMPLES) {
-        return FAIL(BIOOPT_ERROR_LIMIT, "more samples than the limit of %d", MOST_SAMPLES);
+    if (sheet->names.count == SHEET_MOST_SAMPLES) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "more samples than the limit of %d", SHEET_MOST_SAMPLES);
     }
     return BIOOPT_OK;
 }
@@ -96,14 +102,18 @@ static bioopt_status set_name(char **field, const char *name, const char *kind)
     return BIOOPT_OK;
 }
 
-/* A no-break space, as from a web page, would unseen make one group or batch into two. */
-static bioopt_status set_label(char **field, const char *name, const char *kind)
+void label_use_plain_spaces(char *label)
 {
-    TRY(set_name(field, name, kind));
-    for (char *space = *field; space && (space = strstr(space, "\xC2\xA0"));) {
+    for (char *space = label; space && (space = strstr(space, "\xC2\xA0"));) {
         *space++ = ' ';
         memmove(space, space + 1, strlen(space));
     }
+}
+
+static bioopt_status set_label(char **field, const char *name, const char *kind)
+{
+    TRY(set_name(field, name, kind));
+    label_use_plain_spaces(*field);
     return BIOOPT_OK;
 }
 
@@ -294,115 +304,4 @@ bioopt_status sheet_copy(const bioopt_sheet *sheet, bioopt_sheet **copy)
 {
     TRY(sheet_create(sheet->origin, copy));
     return sheet_keep_if_ok(copy_samples(sheet, *copy), copy);
-}
-
-/* The files seen so far, each known by its device and inode, with the sample that lists it. */
-typedef struct {
-    name_list identities;
-    size_t *samples;
-    uint64_t bytes;
-} file_census;
-
-static bioopt_status inspect_file(const char *path, struct stat *facts)
-{
-    if (strcmp(path, "-") == 0) {
-        return fstat(STDIN_FILENO, facts) == 0 ? BIOOPT_OK : FAIL_SYSTEM("standard input", "read");
-    }
-    if (stat(path, facts) != 0 || access(path, R_OK) != 0) {
-        return FAIL_SYSTEM(path, "open");
-    }
-    if (S_ISDIR(facts->st_mode)) {
-        errno = EISDIR;
-        return FAIL_SYSTEM(path, "read");
-    }
-    return BIOOPT_OK;
-}
-
-static bioopt_status count_file(const bioopt_sheet *sheet, size_t sample, source from,
-                                file_census *census)
-{
-    if (from.bytes) {
-        census->bytes += from.size;
-        return BIOOPT_OK;
-    }
-    struct stat facts;
-    TRY(inspect_file(from.name, &facts));
-    census->bytes += S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : 0;
-    char identity[48];
-    text_format(identity, sizeof identity, "%jx:%jx", (uintmax_t)facts.st_dev,
-                (uintmax_t)facts.st_ino);
-    const size_t earlier = names_find(&census->identities, identity);
-    if (earlier != NAME_ABSENT) {
-        return FAIL(BIOOPT_ERROR_INPUT, "%s is listed twice: it is already a file of sample '%s'",
-                    from.name, names_at(&sheet->names, census->samples[earlier]));
-    }
-    census->samples[census->identities.count] = sample;
-    return names_add(&census->identities, identity, NULL);
-}
-
-static bioopt_status count_sample_files(const bioopt_sheet *sheet, size_t index,
-                                        file_census *census)
-{
-    const sheet_sample *sample = &sheet->samples[index];
-    if (sample->file_count == 0) {
-        return FAIL(BIOOPT_ERROR_INPUT, "it has no files: give them in a column r1, r2 or reads");
-    }
-    for (size_t i = 0; i < sample->file_count; i++) {
-        TRY(count_file(sheet, index, sample->files[i].from, census));
-    }
-    return BIOOPT_OK;
-}
-
-bioopt_status sheet_check_files(const bioopt_sheet *sheet, uint64_t *bytes)
-{
-    file_census census = {0};
-    bioopt_status status = ALLOC(census.samples, sheet->path_count);
-    for (size_t i = 0; status == BIOOPT_OK && i < sheet->names.count; i++) {
-        status = count_sample_files(sheet, i, &census);
-        if (status != BIOOPT_OK) {
-            status = sheet_blame(sheet, i, status);
-        }
-    }
-    GIVE(bytes, census.bytes);
-    names_clear(&census.identities);
-    memory_free(census.samples);
-    return status;
-}
-
-/* AA, Aa and aa really are different. */
-static bool is_genotype(const char *name)
-{
-    return strlen(name) == 2 && text_lower(name[0]) == text_lower(name[1]);
-}
-
-/* `folded` holds the classes in lower case, and `spelt` as they were first written. */
-static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *folded, name_list *spelt)
-{
-    for (size_t i = 0; i < sheet->names.count; i++) {
-        const char *name = sheet->samples[i].class_name;
-        if (!name || is_genotype(name)) {
-            continue;
-        }
-        size_t index = 0;
-        TRY(names_add_folded(folded, name, &index));
-        TRY(names_add(spelt, name, NULL));
-        if (spelt->count > folded->count) {
-            return sheet_blame(sheet, i,
-                               FAIL(BIOOPT_ERROR_INPUT,
-                                    "its class '%s' differs from '%s' only in letter case: spell "
-                                    "them alike, or more differently",
-                                    name, names_at(spelt, index)));
-        }
-    }
-    return BIOOPT_OK;
-}
-
-bioopt_status sheet_check_spellings(const bioopt_sheet *sheet)
-{
-    name_list folded = {0};
-    name_list spelt = {0};
-    const bioopt_status status = check_spellings(sheet, &folded, &spelt);
-    names_clear(&folded);
-    names_clear(&spelt);
-    return status;
 }

@@ -6,6 +6,8 @@
 
 #include <bioopt/sheet.h>
 
+enum { SHEET_MOST_SAMPLES = 1000000 };
+
 typedef struct {
     source from; /* owned by the sheet */
     bioopt_mate mate;
@@ -59,3 +61,11 @@ CHECKED bioopt_status sheet_blame(const bioopt_sheet *sheet, size_t sample, bioo
 /* Checks that each sample has files, that each can be read, and that none is listed twice under
  * any name. It uses up nothing from a pipe. `bytes` is their total size, where that is known. */
 CHECKED bioopt_status sheet_check_files(const bioopt_sheet *sheet, uint64_t *bytes);
+
+/* A no-break space, as from a web page, would unseen make one label into two. NULL is left alone.
+ */
+void label_use_plain_spaces(char *label);
+
+/* Samples that were added one by one, as from a command's arguments, come from no sheet that the
+ * user knows of. */
+bool sheet_added_singly(const bioopt_sheet *sheet, size_t sample);

@@ -12,6 +12,8 @@
 
 #include <unistd.h>
 
+enum { LARGEST_FILE_MB = 500 };
+
 typedef struct {
     stream *input;
     delimited *text;
@@ -127,7 +129,9 @@ static bioopt_status assume_columns(sheet_parser *parser, first_rows preview)
     parser->columns[ROLE_SAMPLE] = parser->column_count - 2;
     parser->columns[ROLE_CLASS] = parser->column_count - 1;
     TRY(ALLOC(parser->roles, parser->column_count));
-    parser->roles[0] = has_files ? ROLE_READS : ROLE_SAMPLE;
+    parser->roles[0] = ROLE_READS;
+    parser->roles[parser->columns[ROLE_SAMPLE]] = ROLE_SAMPLE;
+    parser->roles[parser->columns[ROLE_CLASS]] = ROLE_CLASS;
     return BIOOPT_OK;
 }
 
@@ -182,6 +186,7 @@ static bioopt_status add_sample(sheet_parser *parser, const text_row *row)
     TRY(bioopt_sheet_add_sample(sheet, name, value_of(parser, row, ROLE_CLASS)));
     sheet_sample *sample = &sheet->samples[sheet->names.count - 1];
     sample->line = row->line;
+    label_use_plain_spaces(sample->class_name);
     TRY(bioopt_sheet_set(sheet, name, "group", group_of(parser, row)));
     TRY(bioopt_sheet_set(sheet, name, "batch", value_of(parser, row, ROLE_BATCH)));
     TRY(bioopt_sheet_set(sheet, name, "split", value_of(parser, row, ROLE_SPLIT)));
@@ -204,13 +209,25 @@ static bioopt_status add_sample(sheet_parser *parser, const text_row *row)
     return BIOOPT_OK;
 }
 
+/* A sample may be called "sample", but then its class is not "class", nor its file "reads". */
+static bool repeats_header(const sheet_parser *parser, const text_row *row)
+{
+    for (size_t column = 0; column < parser->column_count; column++) {
+        const column_role role = parser->roles[column];
+        if (role != ROLE_NONE && heading_role(row_cell(row, column)) != role) {
+            return false;
+        }
+    }
+    return heading_rank(row_cell(row, parser->columns[ROLE_SAMPLE]), ROLE_SAMPLE) > 0;
+}
+
 /* A row that starts with '#' is switched off, though "#12" is a name. Nor is a row of totals a
  * sample, or the header again where sheets were joined. */
 static bool is_no_sample(const sheet_parser *parser, const text_row *row)
 {
     const char *first = row_cell(row, 0);
-    return (first[0] == '#' && !(first[1] >= '0' && first[1] <= '9')) ||
-           heading_rank(row_cell(row, parser->columns[ROLE_SAMPLE]), ROLE_SAMPLE) > 0 ||
+    return (first[0] == '#' && !(first[1] >= '0' && first[1] <= '9') && !cell_is_error(first)) ||
+           repeats_header(parser, row) ||
            (cell_is_total(first) && parser->columns[ROLE_CLASS] != NO_COLUMN &&
             !value_of(parser, row, ROLE_CLASS));
 }
@@ -262,6 +279,7 @@ static bioopt_status parse(sheet_parser *parser, source from)
     TRY(stream_open(from, &parser->input));
     const char *origin = stream_name(parser->input);
     TRY(sheet_create(origin, &parser->sheet));
+    stream_limit(parser->input, LARGEST_FILE_MB);
     TRY(delimited_open(parser->input, &parser->text));
     TRY(read_layout(parser));
     for (text_row *row = NULL;;) {

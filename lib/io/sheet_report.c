@@ -25,18 +25,25 @@ static fact fact_at(const sheet_sample *sample, size_t index)
     return facts[index];
 }
 
+static void print_fact(bioopt_buffer *text, const char *column, const char *value)
+{
+    buffer_show(text, "  %-5s  %s", column, value);
+    buffer_puts(text, "\n");
+}
+
 static void print_sample(bioopt_buffer *text, const char *name, const sheet_sample *sample)
 {
-    buffer_printf(text, "%s\n", name);
+    buffer_show(text, "%s", name);
+    buffer_puts(text, "\n");
     for (size_t i = 0; i < FACTS; i++) {
         const fact given = fact_at(sample, i);
         if (given.value) {
-            buffer_printf(text, "  %-5s  %s\n", given.column, given.value);
+            print_fact(text, given.column, given.value);
         }
     }
     for (size_t i = 0; i < sample->file_count; i++) {
         const sample_file *file = &sample->files[i];
-        buffer_printf(text, "  %-5s  %s\n", mate_names[file->mate], file->from.name);
+        print_fact(text, mate_names[file->mate], file->from.name);
     }
 }
 

@@ -17,6 +17,7 @@
 #include <isa-l/igzip_lib.h>
 
 enum { HEAD_SIZE = 4096, BLOCK_SIZE = 1 << 17, LARGEST_STEP = 1 << 30, GZIP_FIRST_BYTE = 0x1F };
+enum { LONGEST_BLANK_MB = 64 }; /* a spreadsheet may save a million empty rows */
 
 typedef struct {
     const unsigned char *next;
@@ -33,6 +34,9 @@ struct stream {
     unsigned char *block;
     byte_range pending; /* in `block`, or in the caller's memory */
     uint64_t fetched;
+    uint64_t given;  /* of the content */
+    uint64_t blanks; /* of the last that was appended, in pieces of nothing but white space */
+    size_t most_mb;  /* 0 for no limit */
 
     struct inflate_state *inflater; /* NULL unless it is gzipped */
     member_stage stage;
@@ -149,7 +153,7 @@ static bioopt_status inflate_into(stream *input, unsigned char *bytes, size_t si
     return BIOOPT_OK;
 }
 
-bioopt_status stream_read(stream *input, void *bytes, size_t size, size_t *got)
+static bioopt_status read_content(stream *input, void *bytes, size_t size, size_t *got)
 {
     *got = take(&input->unread_head, bytes, size);
     if (input->inflater) {
@@ -157,6 +161,22 @@ bioopt_status stream_read(stream *input, void *bytes, size_t size, size_t *got)
     }
     *got += take(&input->pending, (char *)bytes + *got, size - *got);
     return fetch(input, bytes, size, got);
+}
+
+void stream_limit(stream *input, size_t most_mb)
+{
+    input->most_mb = most_mb;
+}
+
+bioopt_status stream_read(stream *input, void *bytes, size_t size, size_t *got)
+{
+    TRY(read_content(input, bytes, size, got));
+    input->given += *got;
+    if (input->most_mb > 0 && input->given > (uint64_t)input->most_mb << 20) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "%s: the content is larger than the limit of %zu MB",
+                    input->name, input->most_mb);
+    }
+    return BIOOPT_OK;
 }
 
 static bool starts_with(byte_range range, const char *signature)
@@ -194,6 +214,7 @@ static bioopt_status attach(stream *input, source from)
     const bool standard = !from.bytes && strcmp(from.name, "-") == 0;
     TRY(COPY_STRING(input->name, standard ? "standard input" : from.name));
     input->standard = standard;
+    input->most_mb = from.most_mb;
     if (from.bytes) {
         input->pending = (byte_range){from.bytes, from.size};
         input->fetched = from.size;
@@ -216,13 +237,15 @@ static bioopt_status start(stream *input, source from)
         TRY(ALLOC(input->inflater, 1));
     }
     size_t got = 0;
-    TRY(stream_read(input, input->head, HEAD_SIZE, &got));
+    TRY(read_content(input, input->head, HEAD_SIZE, &got));
     input->unread_head = (byte_range){input->head, got};
     return refuse_other_containers(input);
 }
 
 bioopt_status stream_open(source from, stream **input)
 {
+    *input = NULL;
+    REQUIRE(from.size <= PTRDIFF_MAX); /* not a negative length */
     TRY(ALLOC(*input, 1));
     (*input)->descriptor = -1;
     const bioopt_status status = start(*input, from);
@@ -252,11 +275,10 @@ const char *stream_name(const stream *input)
     return input->name;
 }
 
-bioopt_status stream_peek(stream *input, const char **bytes, size_t *got)
+const char *stream_peek(const stream *input, size_t *size)
 {
-    *bytes = (const char *)input->unread_head.next;
-    *got = input->unread_head.left;
-    return BIOOPT_OK;
+    *size = input->unread_head.left;
+    return (const char *)input->unread_head.next;
 }
 
 uint64_t stream_position(const stream *input)
@@ -282,24 +304,38 @@ bioopt_status stream_append(stream *input, size_t size, bioopt_buffer *content, 
 {
     char *room = buffer_reserve(content, size);
     if (!room) {
-        return buffer_status(content);
+        return FAIL(BIOOPT_ERROR_MEMORY, "%s: out of memory after reading %llu MB", input->name,
+                    (unsigned long long)(input->given >> 20));
     }
     size_t got = 0;
     TRY(stream_read(input, room, size, &got));
     buffer_commit(content, got);
     *ended = got < size;
+    input->blanks = strspn(room, " \t\r\n") == got ? input->blanks + got : 0;
+    if (input->blanks > (uint64_t)LONGEST_BLANK_MB << 20) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "%s: blank text goes on for more than the limit of %d MB",
+                    input->name, LONGEST_BLANK_MB);
+    }
     return BIOOPT_OK;
 }
 
-bioopt_status source_read_all(source from, bioopt_buffer *content)
+bioopt_status source_read_if(source from, format_test recognise, bioopt_buffer *content)
 {
     stream *input = NULL;
-    bioopt_status status = stream_open(from, &input);
-    for (bool ended = false; status == BIOOPT_OK && !ended;) {
+    TRY(stream_open(from, &input));
+    size_t size = 0;
+    const char *start = stream_peek(input, &size);
+    bioopt_status status = BIOOPT_OK;
+    for (bool ended = recognise && !recognise(start, size); status == BIOOPT_OK && !ended;) {
         status = stream_append(input, BLOCK_SIZE, content, &ended);
     }
     stream_close(input);
     return status;
+}
+
+bioopt_status source_read_all(source from, bioopt_buffer *content)
+{
+    return source_read_if(from, NULL, content);
 }
 
 uint32_t checksum_update(uint32_t checksum, const void *bytes, size_t size)

@@ -17,6 +17,8 @@ static const char annotation_headings[] =
     "chr chrom chromosome start end strand length width effectivelength genelength description "
     "biotype entrez entrezid entrezgeneid transcriptid transcriptids taxonomy";
 
+enum { LARGEST_FILE_MB = 32000 };
+
 typedef struct {
     delimited *text;
     const char *origin;
@@ -25,6 +27,8 @@ typedef struct {
     size_t width;
     size_t name_column;
     size_t *sample_columns;
+    size_t *doubtful_columns; /* passed over for one word, which may stand for a missing value */
+    size_t doubtful_count;
     number_style numbers;
 } table_parser;
 
@@ -79,6 +83,13 @@ static bool looks_like_values(const text_row *row, first_rows preview)
     return row->width == 2 || (row > preview.rows && row[-1].width > 1);
 }
 
+/* Not a number that went wrong, such as "<5" or "$5", nor the lack of one. */
+static bool is_word(const char *cell)
+{
+    return !cell_is_missing(cell) && !strchr("0123456789-.#<>$", cell[0]) &&
+           !cell_rank(cell, "inf na n/a nan nd none null");
+}
+
 static bool holds_only_words(first_rows preview, size_t first, size_t column)
 {
     bool any = false;
@@ -87,10 +98,18 @@ static bool holds_only_words(first_rows preview, size_t first, size_t column)
         if (cell_is_number(cell)) {
             return false;
         }
-        any |=
-            !cell_is_missing(cell) && !strchr("0123456789-#", cell[0]) && !cell_rank(cell, "inf");
+        any |= is_word(cell);
     }
     return any;
+}
+
+static bool holds_one_word(first_rows preview, size_t first, size_t column)
+{
+    const char *word = row_cell(&preview.rows[first], column);
+    while (first < preview.count && strcmp(row_cell(&preview.rows[first], column), word) == 0) {
+        first++;
+    }
+    return first == preview.count;
 }
 
 static bioopt_status add_sample(table_parser *parser, const char *heading, size_t column)
@@ -154,12 +173,18 @@ static bioopt_status read_header(table_parser *parser, const text_row *header, f
     parser->width = MAX(parser->width, header->width + shift);
     parser->name_column = find_name_column(header, unnamed, preview, first);
     TRY(ALLOC(parser->sample_columns, parser->width));
+    TRY(ALLOC(parser->doubtful_columns, parser->width));
     const name_list *samples = &parser->table->samples->names;
     for (size_t column = parser->name_column > 1 ? 0 : parser->name_column + 1;
          column < parser->width; column++) {
         const char *heading = row_cell(header, column - shift);
-        if (!names_no_sample(heading) && !holds_only_words(preview, first, column)) {
+        if (names_no_sample(heading)) {
+            continue;
+        }
+        if (!holds_only_words(preview, first, column)) {
             TRY(add_sample(parser, heading, column));
+        } else if (holds_one_word(preview, first, column)) {
+            parser->doubtful_columns[parser->doubtful_count++] = column;
         }
     }
     if (samples->count == 0) {
@@ -187,6 +212,7 @@ static bioopt_status read_classes(table_parser *parser, const text_row *row)
         samples->samples[i].line = row->line;
         TRY(bioopt_sheet_set(samples, names_at(&samples->names, i), "class",
                              cell_is_missing(cell) ? NULL : cell_text(cell)));
+        label_use_plain_spaces(samples->samples[i].class_name);
     }
     return BIOOPT_OK;
 }
@@ -234,14 +260,41 @@ static bioopt_status read_value(table_parser *parser, const text_row *row, size_
     return BIOOPT_OK;
 }
 
+static bioopt_status check_doubtful_columns(const table_parser *parser, const text_row *row)
+{
+    for (size_t i = 0; i < parser->doubtful_count; i++) {
+        const size_t column = parser->doubtful_columns[i];
+        if (cell_is_number(row_cell(row, column))) {
+            const first_rows preview = delimited_preview(parser->text);
+            return FAIL(BIOOPT_ERROR_INPUT,
+                        "column %zu has a number here, but '%.60s' above: fill in its values, or "
+                        "take it out",
+                        column + 1, row_cell(&preview.rows[preview.count - 1], column));
+        }
+    }
+    return BIOOPT_OK;
+}
+
+bioopt_status table_check_size(uint64_t features, uint64_t samples)
+{
+    if (samples > SHEET_MOST_SAMPLES) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "more samples than the limit of %d", SHEET_MOST_SAMPLES);
+    }
+    if (features > TABLE_MOST_VALUES / samples) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "more values than the limit of %d", TABLE_MOST_VALUES);
+    }
+    if (features > TABLE_MOST_FEATURES) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "more features than the limit of %d", TABLE_MOST_FEATURES);
+    }
+    return BIOOPT_OK;
+}
+
 static bioopt_status add_feature(table_parser *parser, const char *name)
 {
     feature_table *table = parser->table;
     const size_t known = table->features.count;
     const size_t values = (known + 1) * table->samples->names.count;
-    if (values > TABLE_MOST_VALUES) {
-        return FAIL(BIOOPT_ERROR_LIMIT, "more values than the limit of %d", TABLE_MOST_VALUES);
-    }
+    TRY(table_check_size(known + 1, table->samples->names.count));
     TRY(cell_check_name(name, "feature"));
     TRY(names_add(&table->features, name, NULL));
     if (table->features.count == known) {
@@ -259,6 +312,7 @@ static bioopt_status read_feature(table_parser *parser, const text_row *row)
         return BIOOPT_OK;
     }
     TRY(check_width(parser, row));
+    TRY(check_doubtful_columns(parser, row));
     TRY(add_feature(parser, name));
     const name_list *samples = &parser->table->samples->names;
     float *values = parser->table->values + (parser->table->features.count - 1) * samples->count;
@@ -276,6 +330,7 @@ static bioopt_status read_feature(table_parser *parser, const text_row *row)
 static bioopt_status parse(table_parser *parser, stream *input)
 {
     TRY(sheet_create(parser->origin, &parser->table->samples));
+    stream_limit(input, LARGEST_FILE_MB);
     TRY(delimited_open(input, &parser->text));
     TRY(read_layout(parser));
     for (text_row *row = NULL;;) {
@@ -298,6 +353,7 @@ bioopt_status table_read(stream *input, feature_table *table)
     const bioopt_status status = parse(&parser, input);
     delimited_close(parser.text);
     memory_free(parser.sample_columns);
+    memory_free(parser.doubtful_columns);
     if (status != BIOOPT_OK) {
         table_clear(table);
     }

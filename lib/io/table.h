@@ -3,7 +3,7 @@
 
 #include "io/sheet.h"
 
-enum { TABLE_MOST_VALUES = 2000000000 };
+enum { TABLE_MOST_VALUES = 2000000000, TABLE_MOST_FEATURES = 100000000 };
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -14,4 +14,5 @@ typedef struct {
 
 /* `input` may have been peeked at, and is not closed. A failure leaves the table empty. */
 CHECKED bioopt_status table_read(stream *input, feature_table *table);
+CHECKED bioopt_status table_check_size(uint64_t features, uint64_t samples);
 void table_clear(feature_table *table);

@@ -66,9 +66,8 @@ static bioopt_status read_kmers(stream *input, size_t room, bioopt_matrix *matri
 
 static bioopt_status read_stream(stream *input, size_t room, bioopt_matrix **matrix)
 {
-    const char *start = NULL;
     size_t size = 0;
-    TRY(stream_peek(input, &start, &size));
+    const char *start = stream_peek(input, &size);
     TRY(ALLOC(*matrix, 1));
     if (paper_matrix_recognise(start, size)) {
         return paper_matrix_read(input, &(*matrix)->table);

@@ -3,6 +3,7 @@
 #include "io/output.h"
 #include "io/source.h"
 #include "learn/policy.h"
+#include "ml/network/safetensors.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the file is the memory's own layout");
 
 static const char magic[8] = {'B', 'I', 'O', 'O', 'P', 'T', 'P', 'L'};
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, LARGEST_FILE_MB = 16000 };
 
 typedef struct {
     char magic[8];
@@ -120,11 +121,9 @@ static bioopt_status decode_table(const bioopt_buffer *file, bioopt_policy **pol
                         header.cell_count, self->action_count);
 }
 
-/* Safetensors open with the 8-byte length of a JSON object, where a table has its magic. */
 static bioopt_status decode(const bioopt_buffer *file, const char *name, bioopt_policy **policy)
 {
-    if (file->size > sizeof magic && file->bytes[sizeof magic - 1] == 0 &&
-        file->bytes[sizeof magic] == '{') {
+    if (safetensors_recognise(file->bytes, file->size)) {
         TRY(ALLOC(*policy, 1));
         (*policy)->form = POLICY_NETWORK;
         return q_network_decode(&(*policy)->network, source_memory(name, file->bytes, file->size));
@@ -133,10 +132,16 @@ static bioopt_status decode(const bioopt_buffer *file, const char *name, bioopt_
     return status == BIOOPT_OK ? status : FAIL(status, "%s: %s", name, bioopt_last_error());
 }
 
+static bool is_policy(const char *start, size_t size)
+{
+    return safetensors_recognise(start, size) ||
+           (size >= sizeof magic && memcmp(start, magic, sizeof magic) == 0);
+}
+
 static bioopt_status load(source from, bioopt_policy **policy)
 {
     bioopt_buffer file = {0};
-    bioopt_status status = source_read_all(from, &file);
+    bioopt_status status = source_read_if(source_within(from, LARGEST_FILE_MB), is_policy, &file);
     if (status == BIOOPT_OK) {
         status = decode(&file, from.name, policy);
     }

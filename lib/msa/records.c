@@ -220,6 +220,7 @@ void bioopt_puzzles_destroy(bioopt_puzzles *puzzles)
     if (puzzles && owners_drop(&puzzles->holders)) {
         buffer_clear(&puzzles->packed);
         memory_free(puzzles->starts);
+        memory_free(puzzles->unsolved_place);
         memory_free(puzzles);
     }
 }
@@ -256,6 +257,9 @@ bioopt_status bioopt_puzzles_join(const bioopt_puzzles *const *lists, size_t cou
     bioopt_status status = records_create(&self);
     for (size_t i = 0; i < count && status == BIOOPT_OK; i++) {
         status = records_add_range(self, lists[i], 0, lists[i]->count);
+        if (status == BIOOPT_OK && !self->unsolved_place && lists[i]->unsolved_place) {
+            status = COPY_STRING(self->unsolved_place, lists[i]->unsolved_place);
+        }
     }
     return records_hand_over(self, status, puzzles);
 }

@@ -47,6 +47,7 @@ struct bioopt_puzzles {
     size_t *starts; /* of each record in `packed` */
     size_t capacity;
     bioopt_buffer packed;
+    char *unsolved_place; /* "FILE:LINE" of the first record without a solution, if it is known */
 };
 
 /* An empty list. Add to it only until it is shared. */

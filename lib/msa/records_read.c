@@ -14,7 +14,7 @@ static const char *const guide_keys[] = {"guides", "accepted_pairs", "accepted_p
 static const char *const token_keys[] = {"tokens", "max_gap_count", NULL};
 static const char *const par_keys[] = {"par", "par_score", NULL};
 
-enum { NUMBER_SIZE = 24 };
+enum { NUMBER_SIZE = 24, MOST_RECORDS = 50000000 };
 
 typedef struct {
     bioopt_puzzles *list;
@@ -297,6 +297,13 @@ static bioopt_status get_record(record_reader *self)
     }
     record->solution = (puzzle_solution){0};
     TRY(is_solved ? get_solution(self, has_tokens) : json->status);
+    if (self->list->count == MOST_RECORDS) {
+        return blame(json,
+                     FAIL(BIOOPT_ERROR_LIMIT, "more records than the limit of %d", MOST_RECORDS));
+    }
+    if (!is_solved && !self->list->unsolved_place) {
+        TRY(COPY_STRING(self->list->unsolved_place, json->name));
+    }
     return records_add(self->list, record);
 }
 

@@ -230,16 +230,29 @@ static void facts_are_given(void **state)
     bioopt_contigs_destroy(contigs);
 }
 
+static void records_get_distinct_names(void **state)
+{
+    (void)state;
+    const char *fasta = ">a\nAC-GT\n>empty\n>a\nAX\n>\nGG\n";
+    bioopt_contigs *contigs = NULL;
+    bioopt_buffer *text = NULL;
+    assert_ok(bioopt_contigs_parse(fasta, strlen(fasta), &contigs));
+    assert_ok(bioopt_contigs_format(contigs, BIOOPT_FORMAT_FASTA, &text));
+    assert_string_equal(text->bytes,
+                        ">a length=4\nACGT\n>a_2 length=2\nAN\n>contig_3 length=2\nGG\n");
+    bioopt_buffer_destroy(text);
+    bioopt_contigs_destroy(contigs);
+}
+
 static void bad_files_are_refused(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
         {" \n", "there are no sequences"},
         {"@read\nACGT\n+\nFFFF\n", "contigs:1: this is neither FASTA nor GFA"},
-        {">a\nACGT\n>a\nAC\n", "contigs:3: two sequences are called a"},
-        {">a\n>b\nAC\n", "sequence 1 is empty"},
-        {">\nAC\n", "needs a name"},
-        {">a\nMEEPQ\n", "letter 2 of sequence 1"},
+        {"S\ta\tACGT\nS\ta\tAC\n", "contigs:2: two segments are called a"},
+        {">a\n>b\n", "there are no sequences"},
+        {">a\nMEEPQ\n", "contigs:2: 'E' is not a nucleotide: 'a' looks like protein"},
         {"S\ta\t*\tLN:i:4\n", "needs its bases"},
         {"S\ta\tAC\nL\ta\t+\tb\t+\t0M\n", "b, which is no segment"},
         {"S\ta\tAC\nL\ta\t+\ta\n", "contigs:2: a link needs two segments"},
@@ -288,6 +301,7 @@ int main(void)
         cmocka_unit_test(a_contig_may_start_with_common_words),
         cmocka_unit_test(files_are_read_back),
         cmocka_unit_test(facts_are_given),
+        cmocka_unit_test(records_get_distinct_names),
         cmocka_unit_test(bad_files_are_refused),
         cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };

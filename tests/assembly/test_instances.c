@@ -37,7 +37,7 @@ static void bad_files_are_named(void **state)
     (void)state;
     static const char *const cases[][3] = {
         {"", NULL, "reads.fa: there are no sequences"},
-        {">a\nAC\n>b\n>c\nGT\n", NULL, "reads.fa: sequence 2 is empty"},
+        {">a\n>b\n", NULL, "reads.fa: there are no bases"},
         {"ACGT\n", NULL, "not FASTA"},
         {">a\nAC\n>b\nGG\n", ">g\nACGT\n", "sequence 2 is not in the genome"},
         {">a\nAC\n", ">g\nAC\n>h\nAC\n", "genome.fa: the genome must be one sequence"},

@@ -9,10 +9,9 @@
 static bioopt_status parse(const char *text, score_matrix *matrix)
 {
     stream *input = NULL;
-    bool is_tsplib = false;
     *matrix = (score_matrix){0};
     assert_ok(stream_open(source_memory("m", text, strlen(text)), &input));
-    assert_ok(tsplib_recognise(input, &is_tsplib));
+    const bool is_tsplib = tsplib_recognise(input);
     const bioopt_status status = (is_tsplib ? tsplib_read : scores_read_table)(input, matrix);
     stream_close(input);
     return status;
@@ -109,6 +108,7 @@ static void a_fault_is_named_with_its_place(void **state)
         {"1,0,5\n2,3,0\n", "2 rows and 3 columns"},
         {"0\t1,234\n5\t0\n", "ambiguous"},
         {"a,b\n", "no numbers"},
+        {",a,b\nb,1,0\na,0,2\n", "m:2: 'b' is row 1 but column 2"},
         {"DIMENSION: 2\nEDGE_WEIGHT_SECTION\n0 1 2\nEOF\n", "m:4: there are too few"},
         {"DIMENSION: 2\nEDGE_WEIGHT_SECTION\n0 1 2 0 5\n", "m:3: there are too many"},
         {"DIMENSION: 2\nEDGE_WEIGHT_SECTION\n0 1,5 2 0\n", "comma"},

@@ -169,15 +169,16 @@ static bioopt_status write_line_along_minus_x(const char *sequence, bioopt_buffe
     return status;
 }
 
-static void a_large_fold_is_moved_into_the_columns_or_refused(void **state)
+static void a_large_fold_is_moved_into_the_columns(void **state)
 {
     (void)state;
     bioopt_buffer text = {0};
     assert_ok(write_line_along_minus_x("P2001", &text));
     assert_contains(text.bytes, "SER A   1    6601.000   0.000");
     assert_contains(text.bytes, "SER A2001    -999.000   0.000");
-    assert_fails(write_line_along_minus_x("P3001", &text), BIOOPT_ERROR_LIMIT, "11400 angstroms");
-    assert_fails(write_line_along_minus_x("P10000", &text), BIOOPT_ERROR_LIMIT, "9999 residues");
+    assert_ok(write_line_along_minus_x("P10000", &text));
+    assert_contains(text.bytes, "ATOM      1  CA  SER A   1    36998.00   0.000");
+    assert_contains(text.bytes, "ATOM  10000  CA  SER A   0    -998.200   0.000");
     buffer_clear(&text);
 }
 
@@ -188,7 +189,7 @@ int main(void)
         cmocka_unit_test(a_fold_is_played_under_any_rules_and_its_moves_are_the_actions),
         cmocka_unit_test(slanting_bonds_are_drawn),
         cmocka_unit_test(pdb_files_keep_their_columns),
-        cmocka_unit_test(a_large_fold_is_moved_into_the_columns_or_refused),
+        cmocka_unit_test(a_large_fold_is_moved_into_the_columns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

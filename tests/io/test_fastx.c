@@ -13,7 +13,9 @@ static void reads_every_layout_alike(void **state)
         "@a x\r\nACGTu\r\n+a x\r\nIIIII\r\n@b\r\n\r\n+\r\n\r\n@c\r\nNNRY\r\n+\r\n@+II",
         "@a\rACGTu\r+\rIIIII\r@b\r\r+\r\r@c\rNNRY\r+\r@+II\r",
         "\xef\xbb\xbf\n@a\nACG\nTu\n+\nIII\n@I\n\n@b\n+\n@c\nNN\nRY\n+\n@\n+II\n \n\n",
+        "@a\nACGTu \n+ \nIIIII\t\n\xef\xbb\xbf@b\n\n+\n\n@c\nNNRY\n+\n@+II\n",
         ">a\nACGTu\n>b\n>c\nNNRY",
+        "# by me\n; today\n >a\n;old\n ACGTu\n\xef\xbb\xbf>b\n\t> c\nNNRY",
         "\n>a\r\nAC-G \r\n\r\nT..u\r\n>\r\n\r\n>c d\r\nNN RY\t\r\n",
     };
     for (size_t i = 0; i < LENGTH(layouts); i++) {
@@ -111,6 +113,7 @@ static void names_the_line_and_the_fault(void **state)
         {"sample,class\n", "in: not FASTA"},
         {">p\nMKVLA\n", "in:2: 'L' is not a nucleotide: 'p' looks like protein"},
         {">a\nAC\nA1\n", "in:3: '1' is not allowed in the sequence of 'a'"},
+        {">a\nAC\n>b\rAC\r>c\rAC\n", "in:3: lines end in CR here"},
         {"@a\nAC\n+\nIII\n", "in:4: 'a' has 2 bases but 3 qualities"},
         {"@a\nACG\n+\nII\n@b\nA\n+\nI\n", "in:5: the record before, 'a', has 3 bases but 2"},
         {"@a\nAC\n@b\nAC\n+\nII\n", "in:3: 'a' has no '+' line"},

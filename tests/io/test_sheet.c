@@ -53,6 +53,7 @@ static void reads_labels_however_they_were_saved(void **state)
         ",patient,condition\ns1,p1,A\ns2,p1,B\n",
         "note,class,sample,condition\n\"two\nlines, \"\"quoted\"\"\",A,s1,x\n5\" wide,B,s2,y\n",
         "s1\tA\ns2\tB\n",
+        "sample,class\ns1,A\n\xef\xbb\xbfSample,Class\ns2,B\n",
         "t1\nt2\nt3\nt4\nt5\nt6\nt7\nt8\nsample,class\ns1,A\nsample,class\ns2,B\n",
         "a.txt s1\tA\nb.txt\ts2\tB\nc.txt\ts3\tNA\n",
     };
@@ -69,6 +70,7 @@ static void keeps_names_and_classes_as_text(void **state)
     assert_samples("sample,class\na,AA\nb,Aa\nc,aa\n", "a=AA;b=Aa;c=aa;");
     assert_samples("sample,group,batch\na,x,1\n", "a;");
     assert_samples("sample\na\nb\n", "a;b;");
+    assert_samples("sample,class\nsample,x y\nb,x\xc2\xa0y\n", "sample=x y;b=x y;");
 }
 
 static void assert_groups(const char *text, const char *expected)
@@ -136,6 +138,8 @@ static void names_the_line_and_the_fault(void **state)
 {
     (void)state;
     static const refusal cases[] = {
+        {"sample,class\na,#REF!\n", ":2: a class name is '#REF!', a spreadsheet's error"},
+        {"sample,class\n#VALUE!,x\n", ":2: a sample name is '#VALUE!'"},
         {"\n\n", "the file is empty"},
         {"sample,class\n", "no samples"},
         {"a,b,c,d\n1,2,3,4\n", ":1: no header names"},

@@ -63,9 +63,8 @@ static void peeking_at_a_pipe_uses_nothing_up(void **state)
     stream *input = NULL;
     assert_ok(stream_open(source_file("-"), &input));
     assert_string_equal(stream_name(input), "standard input");
-    const char *head = NULL;
     size_t got = 0;
-    assert_ok(stream_peek(input, &head, &got));
+    const char *head = stream_peek(input, &got);
     assert_int_equal(got, 5);
     assert_memory_equal(head, "hello", 5);
     char bytes[8];

@@ -68,6 +68,10 @@ static void reads_a_table_however_it_was_saved(void **state)
         "id,hgnc,a,b,remark\nx,TP53,1.5,0,\ny,NA,-2,3000,checked\n",
         "#1.2\n2\t2\nName\tDescription\ta\tb\nx\tna\t1.5\t0\ny\tna\t-2\t3000\n",
         "a,b,gene\n1.5,0,x\n-2,3000,y\n",
+        ("gene\ta\tb\nx\t1.5\r\t0\r\n\xef\xbb\xbfy\t\xe2\x88\x92"
+         "2\r\t3000\r\n"),
+        ("!Series_title\t\"t\"\n!Sample_title\t\"p\"\t\"q\"\n!series_matrix_table_begin\n"
+         "\"ID_REF\"\t\"a\"\t\"b\"\n\"x\"\t1.5\t0\n\"y\"\t-2\t3000\n!series_matrix_table_end\n"),
     };
     for (size_t i = 0; i < LENGTH(forms); i++) {
         assert_table(forms[i], "a;b; x 1.5 0 y -2 3000");
@@ -112,6 +116,10 @@ static void names_the_place_and_the_fault(void **state)
         {"g,a,b\nx,1,\ny,3,\n", "in:2: column 3 (sample 'b', feature 'x'): the value is missing"},
         {"g,a,b\nx,NA,NA\ny,3,4\n", "in:2: column 2 (sample 'a', feature 'x'): the value is miss"},
         {"g,a,b\nx,1,2\ny,3,low\n", "in:3: column 3 (sample 'b', feature 'y'): 'low' is not a"},
+        {"g,a,b\nx,1,None\ny,3,None\n", "'None' is not a number"},
+        {"g,a,b\nx,1,n.d.\ny,3,<0.5\n", "'n.d.' is not a number"},
+        {"g,a,b\nx,1,.\ny,3,-\n", "'.' is not a number"},
+        {"g,a,b\n#REF!,1,2\n", "in:2: a feature name is '#REF!', a spreadsheet's error"},
         {"g,a,b\nx,1,Inf\n", "'Inf' is not a number"},
         {"g,a,b\nx,1,0x10\n", "'0x10' is not a number"},
         {"g,a,b\nx,1,1e39\n", "'1e39' is too large"},
@@ -125,6 +133,20 @@ static void names_the_place_and_the_fault(void **state)
     for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_fails(skim((void *)cases[i].text), BIOOPT_ERROR_INPUT, cases[i].words);
     }
+}
+
+static void a_sample_that_starts_without_values_is_not_dropped(void **state)
+{
+    (void)state;
+    bioopt_buffer text = {0};
+    buffer_puts(&text, "gene,a,b\n");
+    for (int row = 0; row < 60; row++) {
+        buffer_printf(&text, "g%d,1,Filtered\n", row);
+    }
+    buffer_puts(&text, "last,1,2\n");
+    assert_fails(skim(text.bytes), BIOOPT_ERROR_INPUT,
+                 "in:62: column 3 has a number here, but 'Filtered' above");
+    buffer_clear(&text);
 }
 
 static void numbers_equal_those_of_the_c_library(void **state)
@@ -204,6 +226,7 @@ int main(void)
         cmocka_unit_test(reads_the_published_matrix_with_its_classes),
         cmocka_unit_test(settles_a_doubtful_mark_by_the_other_numbers),
         cmocka_unit_test(names_the_place_and_the_fault),
+        cmocka_unit_test(a_sample_that_starts_without_values_is_not_dropped),
         cmocka_unit_test(numbers_equal_those_of_the_c_library),
         cmocka_unit_test(gives_back_the_names_that_we_write),
         cmocka_unit_test(survives_any_changed_byte),

@@ -122,12 +122,27 @@ static void a_stated_library_size_applies_to_text_counts_alone(void **state)
     bioopt_matrix_destroy(matrix);
 }
 
+static void text_counts_are_read_however_they_were_saved(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "AAA 5\rAAC 100000\r",
+        "\xef\xbb\xbfkmer;count\r\n\r\nAAA;5;\r\n;;\r\nAAC;100000;",
+        "\"kmer\",\"n\"\n\"AAA\",5\n\"AAC\",1e+05\n",
+        "\n  AAA\t5.0\nAAC\t100000.0\n",
+    };
+    for (size_t i = 0; i < LENGTH(forms); i++) {
+        assert_dump(count(SHEET("s", forms[i]), ""), "AAA\t5\nAAC\t100000\n");
+    }
+}
+
 static void a_bad_line_of_text_counts_is_named(void **state)
 {
     (void)state;
     static const char *const texts[] = {
-        "AAA 1\nAAAA 1\n", "AAA 1\nANA 1\n",  "AAA 1\nAAC 1.5\n",
-        "AAA 1\nAAC\n",    "AAA 1\nAAC -1\n", "AAA 1\nAAC 99999999999999999999\n",
+        "AAA 1\nAAAA 1\n",    "AAA 1\nANA 1\n",     "AAA 1\nAAC 1.5\n",
+        "AAA 1\nAAC 1.000\n", "AAA,1\nAAC,1,000\n", "AAA,1\nAAC,\n",
+        "AAA 1\nAAC\n",       "AAA 1\nAAC -1\n",    "AAA 1\nAAC 99999999999999999999\n",
     };
     for (size_t i = 0; i < LENGTH(texts); i++) {
         assert_refused(SHEET("s", texts[i]), "", ":2: expected a k-mer of 3 bases");
@@ -158,6 +173,7 @@ int main(void)
         cmocka_unit_test(text_counts_are_read_as_programs_and_people_write_them),
         cmocka_unit_test(a_long_dump_reads_back),
         cmocka_unit_test(a_stated_library_size_applies_to_text_counts_alone),
+        cmocka_unit_test(text_counts_are_read_however_they_were_saved),
         cmocka_unit_test(a_bad_line_of_text_counts_is_named),
         cmocka_unit_test(a_pipe_is_read_once_and_brings_its_k),
     };

@@ -10,6 +10,8 @@ enum { BATCH_BASES = 1 << 20 };
 /* Even plain FASTQ with long names has a base for every five bytes. */
 #define MOST_FILE_BYTES (5 * (uint64_t)BIOOPT_ASSEMBLE_MAX_BASES)
 
+enum { LONGEST_RECORD_MB = 64 }; /* or header of BAM, or block of CRAM */
+
 void intake_clear(read_intake *self)
 {
     bioopt_sheet_destroy(self->sheet);
@@ -60,8 +62,8 @@ bioopt_status intake_read(read_intake *self, read_store *store, double *fraction
     if (!self->file) {
         stream *input = NULL;
         TRY(stream_open(from, &input));
-        const read_settings settings = {self->reference, .qualities = self->rules.quality > 0,
-                                        .fragments = true};
+        const read_settings settings = {self->reference, .longest_mb = LONGEST_RECORD_MB,
+                                        .qualities = self->rules.quality > 0, .fragments = true};
         TRY(reads_open(input, settings, &self->file));
     }
     TRY(reads_next(self->file, BATCH_BASES, &self->batch));

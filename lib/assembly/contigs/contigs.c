@@ -27,15 +27,17 @@ void bioopt_contigs_destroy(bioopt_contigs *contigs)
     }
 }
 
-contig_name contigs_name(const bioopt_contigs *contigs, size_t index)
+contig_name contig_number(size_t index)
 {
     contig_name name;
-    if (contigs->names.count > 0) {
-        text_format(name.text, sizeof name.text, "%s", names_at(&contigs->names, index));
-    } else {
-        text_format(name.text, sizeof name.text, "contig_%zu", index + 1);
-    }
+    text_format(name.text, sizeof name.text, "contig_%zu", index + 1);
     return name;
+}
+
+const char *contigs_name(const bioopt_contigs *contigs, size_t index, contig_name *room)
+{
+    *room = contig_number(index);
+    return contigs->names.count > 0 ? names_at(&contigs->names, index) : room->text;
 }
 
 static size_t bases_in_those_as_long(const sequence_list *sequences, size_t length)
@@ -87,7 +89,7 @@ static void write_record(const bioopt_contigs *contigs, size_t index, bioopt_buf
 {
     const size_t length = sequences_length(&contigs->sequences, index);
     const contig_facts facts = contigs->facts[index];
-    buffer_printf(text, ">%s length=%zu", contigs_name(contigs, index).text, length);
+    buffer_printf(text, ">%s length=%zu", contigs_name(contigs, index, &(contig_name){0}), length);
     if (!isnan(facts.depth)) {
         buffer_printf(text, " depth=%.1f", facts.depth);
     }
@@ -101,7 +103,7 @@ static void write_record(const bioopt_contigs *contigs, size_t index, bioopt_buf
 
 static void write_segment(const bioopt_contigs *contigs, size_t index, bioopt_buffer *text)
 {
-    buffer_printf(text, "S\t%s\t%s\tLN:i:%zu", contigs_name(contigs, index).text,
+    buffer_printf(text, "S\t%s\t%s\tLN:i:%zu", contigs_name(contigs, index, &(contig_name){0}),
                   sequences_at(&contigs->sequences, index),
                   sequences_length(&contigs->sequences, index));
     if (!isnan(contigs->facts[index].depth)) {
@@ -113,8 +115,9 @@ static void write_segment(const bioopt_contigs *contigs, size_t index, bioopt_bu
 static void write_link(const bioopt_contigs *contigs, contig_link link, bioopt_buffer *text)
 {
     buffer_printf(text, "L\t%s\t%c\t%s\t%c\t%" PRIu32 "M\n",
-                  contigs_name(contigs, link.from / 2).text, "+-"[link.from % 2],
-                  contigs_name(contigs, link.to / 2).text, "+-"[link.to % 2], link.overlap);
+                  contigs_name(contigs, link.from / 2, &(contig_name){0}), "+-"[link.from % 2],
+                  contigs_name(contigs, link.to / 2, &(contig_name){0}), "+-"[link.to % 2],
+                  link.overlap);
 }
 
 static void write_gfa(const bioopt_contigs *contigs, bioopt_buffer *text)

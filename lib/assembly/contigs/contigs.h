@@ -43,8 +43,20 @@ struct bioopt_contigs {
 bioopt_contigs *contigs_retain(const bioopt_contigs *contigs);
 
 typedef struct {
-    char text[256];
+    char text[32];
 } contig_name;
 
-contig_name contigs_name(const bioopt_contigs *contigs, size_t index);
+/* The name of a contig that has none of its own. */
+contig_name contig_number(size_t index);
+
+/* The name may be spelt in `room`. */
+const char *contigs_name(const bioopt_contigs *contigs, size_t index, contig_name *room);
 size_t contigs_n50(const bioopt_contigs *contigs);
+
+/* Whether it starts as GFA does. This only peeks. */
+bool contigs_is_graph(const stream *input);
+
+/* Each borrows `input`. */
+CHECKED bioopt_status contigs_read(stream *input, bioopt_contigs **contigs);
+CHECKED bioopt_status contigs_read_env(stream *input, const bioopt_options *options,
+                                       bioopt_env **env);

@@ -18,3 +18,12 @@ bioopt_status bioopt_contigs_env(const bioopt_contigs *contigs, const bioopt_opt
     memory_free(overlaps);
     return status;
 }
+
+bioopt_status contigs_read_env(stream *input, const bioopt_options *options, bioopt_env **env)
+{
+    bioopt_contigs *contigs = NULL;
+    TRY(contigs_read(input, &contigs));
+    const bioopt_status status = bioopt_contigs_env(contigs, options, env);
+    bioopt_contigs_destroy(contigs);
+    return status;
+}

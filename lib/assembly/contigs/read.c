@@ -3,19 +3,20 @@
 #include "assembly/contigs/contigs.h"
 
 #include "core/text.h"
-#include "io/lines.h"
+#include "io/read_formats.h"
 
 #include <math.h>
 
 #define MALFORMED(...) FAIL(BIOOPT_ERROR_INPUT, __VA_ARGS__)
 
-enum { LONGEST_LINE_MB = 64 };
+enum { LONGEST_LINE_MB = 64, LARGEST_FILE_MB = 500, MOST_CONTIGS = 1000000, MOST_LINKS = 10000000 };
 
 typedef struct {
     stream *input;
-    line_reader lines;
+    fastx_parser fasta;
+    bioopt_buffer bases; /* of a FASTA record */
+    line_reader lines;   /* of GFA */
     bioopt_buffer line;  /* empty only at the end */
-    bioopt_buffer bases; /* of a FASTA record, so far */
     name_list linked;
     size_t fact_capacity;
     bioopt_contigs *contigs;
@@ -33,11 +34,9 @@ static bioopt_status advance(contig_reader *reader)
     buffer_rewind(&reader->line);
     do {
         TRY(lines_next(&reader->lines, &line));
-    } while (line.text && line_indent(line) == line.length);
-    if (line.text) {
-        buffer_append(&reader->line, line.text + line_indent(line),
-                      line.length - line_indent(line));
-    }
+        line = line_trimmed(line);
+    } while (line.text && line.length == 0);
+    buffer_append(&reader->line, line.text, line.length);
     return buffer_status(&reader->line);
 }
 
@@ -51,7 +50,7 @@ static const char *next_word(char **rest)
     return word;
 }
 
-static contig_facts read_facts(char *rest, const char *depth_tag)
+static contig_facts read_tags(char *rest, const char *depth_tag)
 {
     contig_facts facts = {.depth = NAN};
     for (const char *word = next_word(&rest); *word; word = next_word(&rest)) {
@@ -65,52 +64,40 @@ static contig_facts read_facts(char *rest, const char *depth_tag)
     return facts;
 }
 
-static bioopt_status begin_contig(contig_reader *reader, const char *name, contig_facts facts)
+static bioopt_status add_contig(contig_reader *reader, const char *name, contig_facts facts,
+                                const char *bases, size_t length)
 {
     bioopt_contigs *contigs = reader->contigs;
-    if (!*name || strlen(name) >= sizeof(contig_name)) {
-        return MALFORMED("a sequence needs a name of 1 to %zu bytes", sizeof(contig_name) - 1);
+    const size_t index = contigs->sequences.count;
+    const char *origin = stream_name(reader->input);
+    if (index == MOST_CONTIGS ||
+        sequences_bases(&contigs->sequences) + length > BIOOPT_CONTIGS_MAX_BASES) {
+        return FAIL(BIOOPT_ERROR_LIMIT,
+                    "%s: contigs and references have at most %d bases in %d sequences", origin,
+                    BIOOPT_CONTIGS_MAX_BASES, MOST_CONTIGS);
     }
-    size_t index = 0;
-    TRY(names_add(&contigs->names, name, &index));
-    if (index < contigs->sequences.count) {
-        return MALFORMED("two sequences are called %s", name);
-    }
+    TRY(names_add_distinct(&contigs->names, *name ? name : contig_number(index).text));
     TRY(GROW(contigs->facts, reader->fact_capacity, index + 1));
     contigs->facts[index] = facts;
-    return BIOOPT_OK;
+    return sequences_add(&contigs->sequences, origin, bases, length);
 }
 
-static bioopt_status check_room(const contig_reader *reader, size_t more)
+/* A record without bases is no contig. */
+static bioopt_status read_fasta(contig_reader *reader)
 {
-    return sequences_bases(&reader->contigs->sequences) + more <= BIOOPT_CONTIGS_MAX_BASES
-               ? BIOOPT_OK
-               : FAIL(BIOOPT_ERROR_LIMIT, "%s: contigs and references have at most %d bases",
-                      stream_name(reader->input), BIOOPT_CONTIGS_MAX_BASES);
-}
-
-static bioopt_status end_contig(contig_reader *reader, const char *bases, size_t length)
-{
-    TRY(check_room(reader, length));
-    return sequences_add(&reader->contigs->sequences, stream_name(reader->input), bases, length);
-}
-
-static bioopt_status read_record(contig_reader *reader)
-{
-    char *rest = reader->line.bytes + 1;
-    const char *name = next_word(&rest);
-    TRY(on_this_line(reader, begin_contig(reader, name, read_facts(rest, "depth="))));
-    buffer_rewind(&reader->bases);
-    TRY(advance(reader));
-    while (reader->line.size > 0 && reader->line.bytes[0] != '>') {
-        for (rest = reader->line.bytes; *rest;) {
-            buffer_puts(&reader->bases, next_word(&rest));
+    TRY(fastx_open(&reader->fasta, reader->input, LONGEST_LINE_MB));
+    for (;;) {
+        read_facts record = {0};
+        buffer_rewind(&reader->bases);
+        TRY(fastx_next(&reader->fasta, &reader->bases, NULL, &record));
+        if (!record.found) {
+            return BIOOPT_OK;
         }
-        TRY(check_room(reader, reader->bases.size));
-        TRY(advance(reader));
+        if (reader->bases.size > 0) {
+            TRY(add_contig(reader, record.name, read_tags(record.comment, "depth="),
+                           reader->bases.bytes, reader->bases.size));
+        }
     }
-    TRY(buffer_status(&reader->bases));
-    return end_contig(reader, reader->bases.bytes, reader->bases.size);
 }
 
 static bioopt_status read_segment(contig_reader *reader, char *rest)
@@ -121,8 +108,10 @@ static bioopt_status read_segment(contig_reader *reader, char *rest)
         return on_this_line(reader,
                             MALFORMED("a segment needs its bases after its name, as in GFA 1"));
     }
-    TRY(on_this_line(reader, begin_contig(reader, name, read_facts(rest, "DP:f:"))));
-    return end_contig(reader, bases, strlen(bases));
+    if (names_find(&reader->contigs->names, name) != NAME_ABSENT) {
+        return on_this_line(reader, MALFORMED("two segments are called %.100s", name));
+    }
+    return add_contig(reader, name, read_tags(rest, "DP:f:"), bases, strlen(bases));
 }
 
 static bioopt_status read_strand(contig_reader *reader, char **rest, uint32_t *strand)
@@ -152,6 +141,9 @@ static bioopt_status read_link(contig_reader *reader, char *rest)
         link.overlap = 10 * link.overlap + (uint32_t)(overlap[i] - '0');
     }
     bioopt_contigs *contigs = reader->contigs;
+    if (contigs->link_count == MOST_LINKS) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "there are more links than the limit of %d", MOST_LINKS);
+    }
     TRY(GROW(contigs->links, contigs->link_capacity, contigs->link_count + 1));
     contigs->links[contigs->link_count++] = link;
     return BIOOPT_OK;
@@ -207,37 +199,57 @@ static bioopt_status settle_links(contig_reader *reader)
     return BIOOPT_OK;
 }
 
-static bioopt_status read_all(contig_reader *reader, source from)
+static bioopt_status read_gfa(contig_reader *reader)
 {
-    TRY(ALLOC(reader->contigs, 1));
-    reader->contigs->fragment_length = NAN;
-    TRY(stream_open(from, &reader->input));
     TRY(lines_open(&reader->lines, reader->input, LONGEST_LINE_MB));
     TRY(advance(reader));
-    if (reader->line.size == 0) {
-        return MALFORMED("%s: there are no sequences", stream_name(reader->input));
-    }
-    const bool is_fasta = reader->line.bytes[0] == '>';
     while (reader->line.size > 0) {
-        TRY(is_fasta ? read_record(reader) : read_gfa_line(reader));
+        TRY(read_gfa_line(reader));
     }
     return settle_links(reader);
 }
 
-static bioopt_status read_contigs(source from, bioopt_contigs **contigs)
+bool contigs_is_graph(const stream *input)
 {
-    contig_reader reader = {0};
-    const bioopt_status status = read_all(&reader, from);
+    size_t size = 0;
+    const char *first = fastx_peek_record(input, &size);
+    return size > 1 && strchr("HSL", first[0]) && (first[1] == '\t' || first[1] == ' ');
+}
+
+static bioopt_status read_all(contig_reader *reader)
+{
+    TRY(ALLOC(reader->contigs, 1));
+    reader->contigs->fragment_length = NAN;
+    stream_limit(reader->input, LARGEST_FILE_MB);
+    size_t size = 0;
+    const char *first = fastx_peek_record(reader->input, &size);
+    TRY(size == 0 || *first == '>' ? read_fasta(reader) : read_gfa(reader));
+    return sequences_check_bases(&reader->contigs->sequences, stream_name(reader->input));
+}
+
+bioopt_status contigs_read(stream *input, bioopt_contigs **contigs)
+{
+    contig_reader reader = {.input = input};
+    const bioopt_status status = read_all(&reader);
     names_clear(&reader.linked);
     buffer_clear(&reader.bases);
     buffer_clear(&reader.line);
     lines_clear(&reader.lines);
-    stream_close(reader.input);
+    fastx_clear(&reader.fasta);
     if (status == BIOOPT_OK) {
         *contigs = reader.contigs;
     } else {
         bioopt_contigs_destroy(reader.contigs);
     }
+    return status;
+}
+
+static bioopt_status read_contigs(source from, bioopt_contigs **contigs)
+{
+    stream *input = NULL;
+    TRY(stream_open(from, &input));
+    const bioopt_status status = contigs_read(input, contigs);
+    stream_close(input);
     return status;
 }
 

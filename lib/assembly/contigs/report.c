@@ -27,8 +27,8 @@ static void print_contig(const bioopt_contigs *contigs, size_t index,
                          const contig_comparison *against, bioopt_buffer *text)
 {
     const contig_facts facts = contigs->facts[index];
-    buffer_printf(text, "  %s: %zu bases", contigs_name(contigs, index).text,
-                  sequences_length(&contigs->sequences, index));
+    buffer_show(text, "  %s: %zu bases", contigs_name(contigs, index, &(contig_name){0}),
+                sequences_length(&contigs->sequences, index));
     if (!isnan(facts.depth)) {
         buffer_printf(text, ", depth %.1f", facts.depth);
     }
@@ -97,7 +97,7 @@ static void put_contig(json_writer *json, const bioopt_contigs *contigs, size_t 
                        const contig_comparison *against)
 {
     json_open_object(json, NULL);
-    json_put_text(json, "name", contigs_name(contigs, index).text);
+    json_put_text(json, "name", contigs_name(contigs, index, &(contig_name){0}));
     json_put_count(json, "length", sequences_length(&contigs->sequences, index));
     json_put_real(json, "depth", contigs->facts[index].depth);
     json_put_flag(json, "circular", contigs->facts[index].circular);

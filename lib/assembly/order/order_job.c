@@ -116,6 +116,12 @@ static bioopt_status accept_reads(order_job *job, const char *origin)
     if (reads->count == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "%s: there are no reads", origin);
     }
+    for (size_t i = 0; job->config.closed && i < reads->count; i++) {
+        if (sequences_length(reads, i) == 0) {
+            return FAIL(BIOOPT_ERROR_INPUT, "%s: read %zu is empty, and would break the circle",
+                        origin, i + 1);
+        }
+    }
     job->search.set.closed = job->config.closed;
     job->search.seed = (uint64_t)job->limits.seed;
     TRY(check_amount(origin, reads->count, BIOOPT_ORDER_MAX_READS, "reads"));
@@ -209,8 +215,8 @@ bioopt_status bioopt_order_scores_start(const double *scores, size_t count,
 
 static bioopt_status parse_scores(order_job *job, stream *input)
 {
-    bool is_tsplib = false;
-    TRY(tsplib_recognise(input, &is_tsplib));
+    const bool is_tsplib = tsplib_recognise(input);
+    stream_limit(input, SCORES_LARGEST_FILE_MB);
     if (is_tsplib) {
         options_suggest(job->options, (option_suggestion){"closed", "true", NULL});
         options_suggest(job->options, (option_suggestion){"minimise", "true", NULL});
@@ -251,20 +257,16 @@ bioopt_status bioopt_order_scores_parse_start(const void *bytes, size_t size,
 static bioopt_status take_file(order_job *job, const char *path, const char *genome_path)
 {
     stream *input = NULL;
-    bool is_tsplib = false;
     TRY(stream_open(source_file(path), &input));
-    bioopt_status status = tsplib_recognise(input, &is_tsplib);
-    if (status == BIOOPT_OK && !is_tsplib) {
+    if (!tsplib_recognise(input)) {
         TRY(sequences_take(&job->search.set.reads, input, BIOOPT_ORDER_MAX_READS,
                            BIOOPT_ORDER_MAX_BASES));
         TRY(accept_reads(job, path));
         return assembly_read_genome(&job->genome, genome_path);
     }
-    if (status == BIOOPT_OK) {
-        status = genome_path
-                     ? FAIL(BIOOPT_ERROR_INPUT, "%s: a genome goes with reads, not TSPLIB", path)
-                     : parse_scores(job, input);
-    }
+    const bioopt_status status =
+        genome_path ? FAIL(BIOOPT_ERROR_INPUT, "%s: a genome goes with reads, not TSPLIB", path)
+                    : parse_scores(job, input);
     stream_close(input);
     return status;
 }

@@ -113,8 +113,32 @@ typedef struct {
     delimited *reader;
     const char *name;
     table_corner corner;
+    const text_row *header; /* NULL unless both rows and columns are named */
     number_style style;
 } score_table;
+
+/* Some programs respell headings, so a label that differs from its column's is let be, unless it is
+ * that of another column. */
+static bioopt_status check_label(const score_table *table, const char *label, size_t index,
+                                 size_t count)
+{
+    const text_row *header = table->header;
+    if (!header || header->width < count || header->width > count + 1) {
+        return BIOOPT_OK;
+    }
+    const size_t first = header->width - count;
+    if (strcmp(row_cell(header, first + index), label) == 0) {
+        return BIOOPT_OK;
+    }
+    for (size_t column = 0; column < count; column++) {
+        if (strcmp(row_cell(header, first + column), label) == 0) {
+            return FAIL(BIOOPT_ERROR_INPUT,
+                        "'%.60s' is row %zu but column %zu: put rows and columns in the same order",
+                        label, index + 1, column + 1);
+        }
+    }
+    return BIOOPT_OK;
+}
 
 static bioopt_status read_scores(score_table *table, const text_row *row, size_t index,
                                  score_matrix *matrix)
@@ -130,6 +154,7 @@ static bioopt_status read_scores(score_table *table, const text_row *row, size_t
     if (row->width > width || row->width + (index + 1 == matrix->count) < width) {
         return refuse_row_width(row, width);
     }
+    TRY(check_label(table, row_cell(row, 0), index, matrix->count));
     double *scores = matrix->scores + index * matrix->count;
     for (size_t column = first; column < width; column++) {
         if (column - first != index &&
@@ -154,6 +179,10 @@ static bioopt_status read_table(score_table *table, score_matrix *matrix)
         return FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: there are no numbers in the row", table->name,
                     first->line);
     }
+    /* R numbers the rows from 1 where pandas numbers the columns from 0. */
+    const bool has_labels =
+        table->corner.column > 0 && !has_row_numbers(preview, table->corner.row);
+    table->header = has_labels && table->corner.row > 0 ? first - 1 : NULL;
     const size_t width = usual_width(
         (first_rows){preview.rows + table->corner.row, preview.count - table->corner.row});
     TRY(scores_allocate(matrix, width - MIN(table->corner.column, width), table->name));

@@ -3,6 +3,8 @@
 
 #include "io/source.h"
 
+enum { SCORES_LARGEST_FILE_MB = 1000 };
+
 /* A zeroed one is empty. Its owner frees `scores`, even after a failure. */
 typedef struct {
     double *scores; /* the diagonal is 0 */
@@ -20,4 +22,4 @@ CHECKED bioopt_status scores_read_table(stream *input, score_matrix *matrix);
 CHECKED bioopt_status tsplib_read(stream *input, score_matrix *matrix);
 
 /* Only peeks. */
-CHECKED bioopt_status tsplib_recognise(stream *input, bool *is_tsplib);
+bool tsplib_recognise(const stream *input);

@@ -327,20 +327,19 @@ bioopt_status tsplib_read(stream *input, score_matrix *matrix)
     return status;
 }
 
-bioopt_status tsplib_recognise(stream *input, bool *is_tsplib)
+bool tsplib_recognise(const stream *input)
 {
-    const char *bytes = NULL;
     size_t size = 0;
-    TRY(stream_peek(input, &bytes, &size));
+    const char *bytes = stream_peek(input, &size);
     const size_t mark = size >= 3 ? byte_order_mark_size(bytes) : 0;
-    *is_tsplib = false;
-    for (size_t at = mark; at < size && !*is_tsplib; at++) {
+    bool is_tsplib = false;
+    for (size_t at = mark; at < size && !is_tsplib; at++) {
         if (at == mark || bytes[at - 1] == '\n' || bytes[at - 1] == '\r') {
             tsplib_file file = {.rest = {(char *)bytes + at, size - at}};
             take_word(&file);
-            *is_tsplib = text_same_name(file.word, "DIMENSION") ||
-                         text_same_name(file.word, "EDGE_WEIGHT_TYPE");
+            is_tsplib = text_same_name(file.word, "DIMENSION") ||
+                        text_same_name(file.word, "EDGE_WEIGHT_TYPE");
         }
     }
-    return BIOOPT_OK;
+    return is_tsplib;
 }

@@ -86,10 +86,11 @@ static void print_confusion(bioopt_buffer *text, const bioopt_prediction *self)
     }
     buffer_printf(text, "  %-*s", (int)margin, corner);
     for (size_t c = 0; c < classes; c++) {
-        buffer_printf(text, "  %5s", names_at(&self->classes, c));
+        buffer_show(text, "  %5s", names_at(&self->classes, c));
     }
     for (size_t row = 0; row < classes; row++) {
-        buffer_printf(text, "\n  %-*s", (int)margin, names_at(&self->classes, row));
+        buffer_puts(text, "\n");
+        buffer_show(text, "  %-*s", (int)margin, names_at(&self->classes, row));
         for (size_t c = 0; c < classes; c++) {
             const size_t width = MAX(strlen(names_at(&self->classes, c)), 5);
             buffer_printf(text, "  %*" PRIu64, (int)width, self->confusion[row * classes + c]);
@@ -123,8 +124,8 @@ static void print_summary(bioopt_buffer *text, const bioopt_prediction *self)
     size_t unusual = 0;
     for (size_t i = 0; i < self->samples.count; i++) {
         if (self->unusual[i] && ++unusual <= MOST_NAMED) {
-            buffer_printf(text, "Warning: sample '%s' is unlike the training data: ",
-                          names_at(&self->samples, i));
+            buffer_show(text, "Warning: sample '%s' is unlike the training data: ",
+                        names_at(&self->samples, i));
             print_oddities(text, self->unusual[i], true);
             buffer_puts(text, ".\n");
         }

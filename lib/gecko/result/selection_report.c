@@ -45,8 +45,8 @@ static void print_signature(bioopt_buffer *text, const bioopt_selection *self)
     buffer_printf(text, "Signature, selected on %zu samples from %zu candidate %s:\n",
                   self->training_samples, self->candidates, model->kmers.k ? "k-mers" : "features");
     for (size_t j = 0; j < model->features.count; j++) {
-        buffer_printf(text, "  %-*s  highest in %s", (int)width, names_at(&model->features, j),
-                      names_at(&model->classes, highest_class(self, j)));
+        buffer_show(text, "  %-*s  highest in %s", (int)width, names_at(&model->features, j),
+                    names_at(&model->classes, highest_class(self, j)));
         if (self->contigs.count > 0) {
             const kmer_context *context = &self->contigs.features[j];
             buffer_printf(text, "; in contig_%zu; stands for %zu more", context->contig + 1,
@@ -108,7 +108,8 @@ static void print_text(bioopt_buffer *text, const bioopt_selection *self)
     buffer_printf(text, "Search: %zu generations, %" PRIu64 " evaluations; stop reason: %s.\n",
                   self->history.count, self->evaluations, bioopt_stop_name(self->stop));
     for (size_t i = 0; i < self->warnings.count; i++) {
-        buffer_printf(text, "Warning: %s\n", names_at(&self->warnings, i));
+        buffer_show(text, "Warning: %s", names_at(&self->warnings, i));
+        buffer_puts(text, "\n");
     }
 }
 

@@ -5,6 +5,8 @@
 #include "hp/sequence.h"
 #include "io/cell.h"
 
+enum { MOST_CHAINS = 1000000, MOST_RESIDUES = 250000000 };
+
 bioopt_status chain_list_make(const bioopt_options *options, chain_filler fill, const void *context,
                               bioopt_chains **chains)
 {
@@ -54,13 +56,18 @@ bioopt_status chain_list_add(bioopt_chains *chains, const char *name, const char
 {
     char numbered[32];
     text_format(numbered, sizeof numbered, "chain%zu", chains->count + 1);
-    TRY(name ? cell_check_name(name, "chain") : BIOOPT_OK);
+    TRY(name ? cell_check_text(name, "chain") : BIOOPT_OK);
+    TRY(names_add_distinct(&chains->names, name ? name : numbered));
     TRY(GROW(chains->entries, chains->capacity, chains->count + 1));
     chain_entry *entry = &chains->entries[chains->count++];
     *entry = (chain_entry){0};
-    TRY(COPY_STRING(entry->name, name ? name : numbered));
     TRY(COPY_STRING(entry->text, text));
     const bioopt_status status = read_chain(&chains->ruled, text, &entry->chain, fault);
+    chains->residues += entry->chain.length;
+    if (chains->count > MOST_CHAINS || chains->residues > MOST_RESIDUES) {
+        return FAIL(BIOOPT_ERROR_LIMIT, "a list has at most %d chains, with %d residues in all",
+                    MOST_CHAINS, MOST_RESIDUES);
+    }
     if (status != BIOOPT_ERROR_INPUT && status != BIOOPT_ERROR_LIMIT) {
         return status;
     }
@@ -116,11 +123,11 @@ void bioopt_chains_destroy(bioopt_chains *chains)
         return;
     }
     for (size_t i = 0; i < chains->count; i++) {
-        memory_free(chains->entries[i].name);
         memory_free(chains->entries[i].text);
         memory_free((void *)chains->entries[i].chain.kinds);
     }
     memory_free(chains->entries);
+    names_clear(&chains->names);
     bioopt_options_destroy(chains->options);
     memory_free(chains);
 }
@@ -136,7 +143,7 @@ bioopt_status bioopt_chains_entry(const bioopt_chains *chains, size_t index, con
                                   const char **sequence)
 {
     REQUIRE(chains && index < chains->count);
-    GIVE(name, chains->entries[index].name);
+    GIVE(name, names_at(&chains->names, index));
     GIVE(sequence, chains->entries[index].text);
     return BIOOPT_OK;
 }

@@ -2,12 +2,12 @@
  * while it is being folded. */
 #pragma once
 
+#include "core/names.h"
 #include "hp/environment.h"
 
 #include <bioopt/fold.h>
 
 typedef struct {
-    char *name;
     char *text;
     lattice_chain chain; /* whose kinds it owns */
 } chain_entry;
@@ -16,7 +16,9 @@ struct bioopt_chains {
     owners holders;
     bioopt_options *options;
     hp_problem ruled; /* with no chain */
+    name_list names;
     chain_entry *entries;
+    size_t residues; /* of them all */
     size_t count;
     size_t capacity;
 };
@@ -26,7 +28,8 @@ typedef bioopt_status (*chain_filler)(bioopt_chains *chains, const void *context
 CHECKED bioopt_status chain_list_make(const bioopt_options *options, chain_filler fill,
                                       const void *context, bioopt_chains **chains);
 
-/* `name` may be NULL. If one byte of `text` is refused, `fault` is set to where it is. */
+/* `name` may be NULL, and is numbered if it repeats. If one byte of `text` is refused, `fault` is
+ * set to where it is. */
 CHECKED bioopt_status chain_list_add(bioopt_chains *chains, const char *name, const char *text,
                                      size_t *fault);
 

@@ -6,7 +6,7 @@
 #include "hp/folding/chain_list.h"
 #include "io/lines.h"
 
-enum { LONGEST_LINE_MB = 1, LONGEST_TEXT = 1 << 20 };
+enum { LONGEST_LINE_MB = 16, LARGEST_FILE_MB = 500, LONGEST_TEXT = 1 << 20 };
 
 typedef struct {
     size_t start; /* in the record's text */
@@ -68,6 +68,7 @@ static bioopt_status begin_record(chain_reader *reader, text_line header)
         return refuse_line(reader, "this header follows a chain that has none");
     }
     TRY(reader->header_line > 0 ? end_record(reader) : BIOOPT_OK);
+    TRY(blame(reader, reader->lines.number, line_check_header(header)));
     const size_t start = line_indent(header);
     size_t end = start;
     while (end < header.length && header.text[end] != ' ' && header.text[end] != '\t') {
@@ -79,13 +80,21 @@ static bioopt_status begin_record(chain_reader *reader, text_line header)
     return buffer_status(&reader->name);
 }
 
+/* Spaces in their place keep the positions that messages give. */
+static void blank_gaps(text_line line)
+{
+    for (size_t i = 0; i < line.length; i++) {
+        line.text[i] = (char)(strchr("-.~", line.text[i]) ? ' ' : line.text[i]);
+    }
+}
+
 static bioopt_status add_residues(chain_reader *reader, text_line line)
 {
-    while (line.text[line.length - 1] == ' ' || line.text[line.length - 1] == '\t') {
-        line.length--;
-    }
     TRY(GROW(reader->starts, reader->start_capacity, reader->start_count + 1));
     reader->starts[reader->start_count++] = (line_start){reader->text.size, reader->lines.number};
+    if (reader->header_line > 0) {
+        blank_gaps(line);
+    }
     buffer_append(&reader->text, line.text, line.length);
     if (reader->text.size > LONGEST_TEXT) {
         TRY(end_record(reader)); /* which will usually say more */
@@ -99,15 +108,12 @@ static bioopt_status read_line(chain_reader *reader, text_line line)
     if (memchr(line.text, '\0', line.length)) {
         return refuse_line(reader, "this is not text: it has a zero byte");
     }
-    /* Files that were joined may have a byte-order mark each. */
-    const size_t mark = line.length >= 3 ? byte_order_mark_size(line.text) : 0;
-    line = (text_line){line.text + mark, line.length - mark};
-    const size_t indent = line_indent(line);
-    if (indent == line.length || line.text[indent] == ';' || line.text[indent] == '#') {
+    line = line_trimmed(line);
+    if (line_is_blank_or_remark(line)) {
         return BIOOPT_OK;
     }
-    if (line.text[indent] == '>') {
-        return begin_record(reader, (text_line){line.text + indent + 1, line.length - indent - 1});
+    if (line.text[0] == '>') {
+        return begin_record(reader, (text_line){line.text + 1, line.length - 1});
     }
     return add_residues(reader, line);
 }
@@ -115,6 +121,7 @@ static bioopt_status read_line(chain_reader *reader, text_line line)
 static bioopt_status read_records(chain_reader *reader, stream *input)
 {
     text_line line;
+    stream_limit(input, LARGEST_FILE_MB);
     TRY(lines_open(&reader->lines, input, LONGEST_LINE_MB));
     TRY(lines_next(&reader->lines, &line));
     while (line.text) {

@@ -116,7 +116,7 @@ static bioopt_status check_chains(const bioopt_chains *chains, const bioopt_opti
     for (size_t i = 0; i < chains->count; i++) {
         const bioopt_status status = fold_check_chain(&chains->entries[i].chain, options);
         if (status != BIOOPT_OK) {
-            return FAIL(status, "chain %zu, '%.100s': %s", i + 1, chains->entries[i].name,
+            return FAIL(status, "chain %zu, '%.100s': %s", i + 1, names_at(&chains->names, i),
                         bioopt_last_error());
         }
     }
@@ -164,8 +164,9 @@ static size_t chains_begun(const many_job *job)
 /* A chain that is still in a lane stops for whatever reason the whole run does. */
 static chain_findings findings_of(const many_job *job, size_t index, bioopt_stop stop)
 {
-    const chain_entry *entry = &job->chains->entries[index];
-    chain_findings found = {&entry->chain, entry->name, NAN, job->records[index]};
+    const bioopt_chains *chains = job->chains;
+    chain_findings found = {&chains->entries[index].chain, names_at(&chains->names, index), NAN,
+                            job->records[index]};
     found.record.stop = found.record.stop == BIOOPT_STOP_NONE ? stop : found.record.stop;
     return found;
 }

@@ -54,12 +54,9 @@ static void print_census(const chain_findings *found, bioopt_buffer *text)
 static bioopt_status print_text(const chain_findings *found, bioopt_buffer *text)
 {
     const fold_record *record = &found->record;
-    const size_t start = text->size;
-    buffer_printf(text, "%s%s%zu residue%s on the %s lattice", found->name ? found->name : "",
-                  found->name ? ": " : "", found->chain->length,
-                  found->chain->length == 1 ? "" : "s", found->chain->grid->name);
-    TRY(buffer_status(text));
-    text_blank_controls(text->bytes + start);
+    buffer_show(text, "%s%s%zu residue%s on the %s lattice", found->name ? found->name : "",
+                found->name ? ": " : "", found->chain->length, found->chain->length == 1 ? "" : "s",
+                found->chain->grid->name);
     buffer_puts(text, "\n");
     TRY(fold_draw(found->chain, findings_fold(found, 0), text));
     print_verdict(found, text);

@@ -8,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-/* What the fixed columns can hold. */
+/* What the fixed columns can hold. As other programs do, we number residues from 0 again past that,
+ * let a model's number grow to the left, and give a far coordinate fewer decimals. */
 enum { LINE_WIDTH = 80, LARGEST_NUMBER = 9999, LOWEST_COORDINATE = -999 };
 
 static const double bond_length = 3.8;
@@ -52,31 +53,32 @@ static double angstroms(const lattice *grid, const int32_t *coordinates, size_t 
 }
 
 /* The first residue stays at the origin unless the minus signs would not fit. */
-static bioopt_status find_shift(const lattice_chain *chain, const int32_t *coordinates, size_t axis,
-                                double *shift)
+static double find_shift(const lattice_chain *chain, const int32_t *coordinates, size_t axis)
 {
     double low = 0;
-    double high = 0;
     for (size_t i = 0; i < chain->length; i++) {
         low = fmin(low, angstroms(chain->grid, coordinates, i, axis));
-        high = fmax(high, angstroms(chain->grid, coordinates, i, axis));
     }
-    *shift = fmax(0, ceil(LOWEST_COORDINATE - low));
-    if (high + *shift > LARGEST_NUMBER) {
-        return FAIL(BIOOPT_ERROR_LIMIT,
-                    "a fold %.0f angstroms wide does not fit the columns of a PDB file",
-                    high - low);
-    }
-    return BIOOPT_OK;
+    return fmax(0, ceil(LOWEST_COORDINATE - low));
 }
 
-static bioopt_status put_atoms(const pdb_model *model, int32_t *coordinates, bioopt_buffer *text)
+static int decimals_of(double coordinate)
+{
+    return coordinate <= LARGEST_NUMBER ? 3 : 2;
+}
+
+static size_t residue_number(size_t place)
+{
+    return place % (LARGEST_NUMBER + 1);
+}
+
+static void put_atoms(const pdb_model *model, int32_t *coordinates, bioopt_buffer *text)
 {
     const lattice_chain *chain = model->chain;
     fold_coordinates(chain, model->directions, coordinates);
     double shifts[MAX_DIMENSIONS];
     for (size_t axis = 0; axis < MAX_DIMENSIONS; axis++) {
-        TRY(find_shift(chain, coordinates, axis, &shifts[axis]));
+        shifts[axis] = find_shift(chain, coordinates, axis);
     }
     const char *name = NULL;
     for (size_t i = 0; i < chain->length; i++) {
@@ -85,11 +87,12 @@ static bioopt_status put_atoms(const pdb_model *model, int32_t *coordinates, bio
             at[axis] = angstroms(chain->grid, coordinates, i, axis) + shifts[axis];
         }
         name = residue_name(chain->contacts, chain->kinds[i]);
-        put_line(text, "ATOM  %5zu  CA  %s A%4zu    %8.3f%8.3f%8.3f  1.00  0.00           C", i + 1,
-                 name, i + 1, at[0], at[1], at[2]);
+        put_line(text, "ATOM  %5zu  CA  %s A%4zu    %8.*f%8.*f%8.*f  1.00  0.00           C", i + 1,
+                 name, residue_number(i + 1), decimals_of(at[0]), at[0], decimals_of(at[1]), at[1],
+                 decimals_of(at[2]), at[2]);
     }
-    put_line(text, "TER   %5zu      %s A%4zu", chain->length + 1, name, chain->length);
-    return BIOOPT_OK;
+    put_line(text, "TER   %5zu      %s A%4zu", chain->length + 1, name,
+             residue_number(chain->length));
 }
 
 static bioopt_status put_remarks(const pdb_model *model, size_t number, bioopt_buffer *text)
@@ -124,8 +127,8 @@ static bioopt_status put_models(const pdb_model *models, size_t count, int32_t *
         TRY(put_remarks(&models[i], i + 1, text));
     }
     for (size_t i = 0; i < count; i++) {
-        put_line(text, "MODEL     %4zu", i + 1);
-        TRY(put_atoms(&models[i], coordinates, text));
+        put_line(text, "MODEL %8zu", i + 1);
+        put_atoms(&models[i], coordinates, text);
         put_line(text, "ENDMDL");
     }
     return BIOOPT_OK;
@@ -136,10 +139,6 @@ bioopt_status pdb_write(const pdb_model *models, size_t count, bioopt_buffer *te
     size_t longest = 0;
     for (size_t i = 0; i < count; i++) {
         longest = MAX(longest, models[i].chain->length);
-    }
-    if (MAX(count, longest) > LARGEST_NUMBER) {
-        return FAIL(BIOOPT_ERROR_LIMIT, "a PDB file can number at most %d %s, not %zu",
-                    LARGEST_NUMBER, count > longest ? "models" : "residues", MAX(count, longest));
     }
     int32_t *coordinates = NULL;
     TRY(ALLOC(coordinates, longest * MAX_DIMENSIONS));

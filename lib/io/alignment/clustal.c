@@ -108,6 +108,11 @@ static void write_block(sparse_row *rests, const name_list *ids, size_t indent, 
     write_line("", indent, marks, width, text);
 }
 
+size_t clustal_blocks(labelled_rows from)
+{
+    return (from.rows[0].width + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
+}
+
 bioopt_status clustal_write(labelled_rows from, const name_list *ids, bioopt_buffer *text)
 {
     sparse_row *rests;

@@ -6,8 +6,9 @@ bioopt_status fasta_read(alignment_parser *parser)
     while (parser->line.text) {
         const text_line line = parser->line;
         if (line_starts(line, ">")) {
+            TRY(line_check_header(line));
             TRY(parser_add_row(parser, (text_line){line.text + 1, line.length - 1}));
-        } else if (!line_starts(line, ";") && !line_starts(line, "#")) {
+        } else if (!line_is_blank_or_remark(line)) {
             TRY(parser_extend(parser, parser->builder->count - 1, line));
         } else if (line_starts(line, "# STOCKHOLM")) {
             return MALFORMED("a Stockholm alignment follows the FASTA: give each its own file");

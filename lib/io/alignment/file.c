@@ -6,7 +6,8 @@
 #include "io/cell.h"
 #include "io/json.h"
 
-enum { LONGEST_LINE_MB = 16, LONGEST_TITLE = 100 /* lines */, SHORTEST_STRAY_SEQUENCE = 10 };
+enum { LONGEST_LINE_MB = 16, LARGEST_FILE_MB = 8000 };
+enum { LONGEST_TITLE = 100 /* lines */, SHORTEST_STRAY_SEQUENCE = 10 };
 
 #define MOST_WRITTEN_CELLS 4000000000ULL
 
@@ -64,6 +65,7 @@ static bioopt_status read_stream(alignment_parser *parser, stream *input)
 {
     const char *name = stream_name(input);
     TRY(COPY_STRING(parser->builder->labels.origin, name));
+    stream_limit(input, LARGEST_FILE_MB);
     TRY(lines_open(&parser->lines, input, LONGEST_LINE_MB));
     bioopt_status status = recognise_and_read(parser);
     if (status != BIOOPT_OK) {
@@ -105,10 +107,23 @@ static bioopt_status write_json(labelled_rows from, bioopt_buffer *text)
     return json_end_writing(&json, JSON_READABLE, text);
 }
 
+static bioopt_status check_size(unsigned long long size, const char *what)
+{
+    return size <= MOST_WRITTEN_CELLS
+               ? BIOOPT_OK
+               : FAIL(BIOOPT_ERROR_LIMIT, "%llu %s are more than the limit of %llu", size, what,
+                      MOST_WRITTEN_CELLS);
+}
+
+/* Every line is indented as far as the longest name needs. */
 static bioopt_status write_with_ids(labelled_rows from, bioopt_format format, bioopt_buffer *text)
 {
     name_list ids = {0};
     bioopt_status status = labels_identify(from.labels, &ids);
+    if (status == BIOOPT_OK) {
+        const size_t lines = format == BIOOPT_FORMAT_CLUSTAL ? clustal_blocks(from) : 1;
+        status = check_size((uint64_t)lines * ids.count * longest_id(&ids), "bytes of names");
+    }
     if (status == BIOOPT_OK && format == BIOOPT_FORMAT_CLUSTAL) {
         status = clustal_write(from, &ids, text);
     } else if (status == BIOOPT_OK) {
@@ -124,10 +139,7 @@ bioopt_status alignment_file_write(labelled_rows from, bioopt_format format, bio
     for (size_t i = 0; i < from.labels->count; i++) {
         cells += from.rows[i].width;
     }
-    if (cells > MOST_WRITTEN_CELLS) {
-        return FAIL(BIOOPT_ERROR_LIMIT, "%llu bases and gaps are more than the limit of %llu",
-                    cells, MOST_WRITTEN_CELLS);
-    }
+    TRY(check_size(cells, "bases and gaps"));
     switch (format) {
     case BIOOPT_FORMAT_FASTA:
         fasta_write(from, text);

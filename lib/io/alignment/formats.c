@@ -2,6 +2,8 @@
 
 #include "core/memory.h"
 
+enum { MOST_LABELS_MB = 500 };
+
 static text_line without_indent(text_line line)
 {
     const size_t indent = line_indent(line);
@@ -14,19 +16,22 @@ bioopt_status parser_advance(alignment_parser *parser)
     parser->blamed = 0; /* the stream's own messages give their place */
     TRY(lines_next(&parser->lines, line));
     parser->blamed = parser->lines.number;
-    if (!line->text) {
-        return BIOOPT_OK;
-    }
-    *line = without_indent(*line);
-    while (line->length > 0 &&
-           (line->text[line->length - 1] == ' ' || line->text[line->length - 1] == '\t')) {
-        line->length--;
-    }
+    *line = line_trimmed(*line);
     return BIOOPT_OK;
+}
+
+bioopt_status parser_count_label(alignment_parser *parser, text_line label)
+{
+    parser->label_bytes += label.length;
+    return parser->label_bytes <= (size_t)MOST_LABELS_MB << 20
+               ? BIOOPT_OK
+               : FAIL(BIOOPT_ERROR_LIMIT, "names and annotation take more than the limit of %d MB",
+                      MOST_LABELS_MB);
 }
 
 bioopt_status parser_add_row(alignment_parser *parser, text_line name)
 {
+    TRY(parser_count_label(parser, name));
     name = without_indent(name);
     return row_builder_add(parser->builder, name.text, name.length, parser->lines.number);
 }

@@ -10,6 +10,7 @@ typedef struct {
     text_line line; /* without the blanks around it */
     size_t blamed;  /* the current line, unless a reader says otherwise; 0 for none */
     row_builder *builder;
+    size_t label_bytes; /* of names and annotation, so far */
 } alignment_parser;
 
 #define MALFORMED(...) FAIL(BIOOPT_ERROR_INPUT, __VA_ARGS__)
@@ -20,6 +21,9 @@ typedef struct {
 CHECKED bioopt_status parser_advance(alignment_parser *parser);
 CHECKED bioopt_status parser_add_row(alignment_parser *parser, text_line name);
 CHECKED bioopt_status parser_extend(alignment_parser *parser, size_t row, text_line letters);
+
+/* Counts a name or annotation that is to be kept, and refuses too much of them. */
+CHECKED bioopt_status parser_count_label(alignment_parser *parser, text_line label);
 
 /* Refuses rows of unequal width. */
 CHECKED bioopt_status parser_check_widths(alignment_parser *parser);
@@ -53,4 +57,6 @@ bool clustal_is_header(text_line line);
 
 /* Starts after the header. */
 CHECKED bioopt_status clustal_read(alignment_parser *parser);
+
+size_t clustal_blocks(labelled_rows from);
 CHECKED bioopt_status clustal_write(labelled_rows from, const name_list *ids, bioopt_buffer *text);

@@ -18,7 +18,7 @@ bioopt_status labels_add(row_labels *labels, const char *name, size_t length)
         return FAIL(BIOOPT_ERROR_INPUT, "the name of sequence %zu has a line break or a zero byte",
                     labels->count);
     }
-    return length > 0 ? cell_check_name(label->name, "sequence") : BIOOPT_OK;
+    return cell_check_text(label->name, "sequence");
 }
 
 bioopt_status label_describe(row_label *label, const char *description)
@@ -29,7 +29,7 @@ bioopt_status label_describe(row_label *label, const char *description)
     memory_free(label->name);
     label->name = name.bytes;
     TRY(buffer_status(&name));
-    return cell_check_name(label->name, "sequence");
+    return cell_check_text(label->name, "sequence");
 }
 
 void labels_clear(row_labels *labels)

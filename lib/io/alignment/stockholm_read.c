@@ -108,6 +108,7 @@ static bioopt_status read_markup(stockholm_reader *reader)
     if (memchr(rest.text, '\0', rest.length)) {
         return MALFORMED("the annotation has a zero byte");
     }
+    TRY(parser_count_label(reader->parser, rest));
     const text_line kind = take_word(&rest);
     const bool of_row = line_is(kind, "#=GS") || line_is(kind, "#=GR");
     if (!of_row && !line_is(kind, "#=GF") && !line_is(kind, "#=GC")) {

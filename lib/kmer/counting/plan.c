@@ -69,9 +69,8 @@ bioopt_status plan_check_lengths(const count_plan *plan, size_t sample, const le
 /* `spec` is changed as far as the start of the file tells how it was counted. */
 static bioopt_status recognise(stream *input, file_kind *kind, kmer_spec *spec)
 {
-    const char *start = NULL;
     size_t size = 0;
-    TRY(stream_peek(input, &start, &size));
+    const char *start = stream_peek(input, &size);
     const size_t text_k = text_counts_recognise(start, size);
     *kind = format_recognise(start, size) ? FILE_OF_BINARY_COUNTS
             : text_k > 0                  ? FILE_OF_TEXT_COUNTS

@@ -1,5 +1,8 @@
 #include "kmer/counting/text_counts.h"
 
+#include "core/text.h"
+#include "io/lines.h"
+
 #include <inttypes.h>
 
 typedef kmer word;
@@ -7,7 +10,7 @@ typedef kmer word;
 #include "kmer/counting/entries_template.h"
 
 enum {
-    WINDOW_SIZE = 1 << 16,
+    LONGEST_LINE_MB = 1,
     PART_LINES = 1 << 20,
     /* Stranded counts of this many k-mers are not all in canonical form by chance. */
     TELLING_KMERS = 200,
@@ -15,19 +18,17 @@ enum {
 };
 
 struct text_counts {
-    stream *input;
+    line_reader lines;
     kmer_spec spec;
     const kmer_selection *only;
     size_t part_lines;
-    size_t line;
     size_t kmers;
     bool all_canonical;
     uint64_t announced; /* by a line ">count", for the next line; or 0 */
     entry *entries;
     size_t entry_count;
     size_t entry_capacity;
-    size_t carried; /* bytes of an unfinished line, at the start of the window */
-    char window[WINDOW_SIZE + 1];
+    bool started; /* a line that is not blank has been read */
 };
 
 /* What is left of a line, or of the text. */
@@ -36,9 +37,10 @@ typedef struct {
     const char *end;
 } text_span;
 
+/* Quotes and a table's separators count as blanks. */
 static bool is_blank(char c)
 {
-    return c == ' ' || c == '\t' || c == '\r';
+    return c == '\t' || c == ' ' || c == ',' || c == ';' || c == '"';
 }
 
 static void skip_blanks(text_span *text)
@@ -48,22 +50,20 @@ static void skip_blanks(text_span *text)
     }
 }
 
-static void skip_byte_order_mark(text_span *text)
-{
-    if (text->end - text->at >= 3 && memcmp(text->at, "\xEF\xBB\xBF", 3) == 0) {
-        text->at += 3;
-    }
-}
-
-/* Takes the next line that has its newline. */
+/* Takes the next line that has its ending and is not blank. */
 static bool take_line(text_span *text, text_span *line)
 {
-    const char *newline = memchr(text->at, '\n', (size_t)(text->end - text->at));
-    if (newline) {
-        *line = (text_span){text->at, newline};
-        text->at = newline + 1;
+    for (*line = (text_span){text->at, text->at}; text->at < text->end; text->at++) {
+        if (*text->at == '\n' || *text->at == '\r') {
+            line->end = text->at;
+            skip_blanks(line);
+            if (line->at < line->end) {
+                return true;
+            }
+            line->at = text->at + 1;
+        }
     }
-    return newline != NULL;
+    return false;
 }
 
 /* Takes bases, and gives their number. */
@@ -82,6 +82,22 @@ static bool is_over(text_span line)
     return line.at == line.end;
 }
 
+/* R writes 100000 as 1e+05, and pandas 5 as 5.0. But 1.000 may be a thousand. */
+static bool parse_real_count(text_span line, uint64_t *count)
+{
+    while (is_blank(line.end[-1])) {
+        line.end--;
+    }
+    char text[32];
+    const size_t length = (size_t)(line.end - line.at);
+    text_format(text, sizeof text, "%.*s", (int)MIN(length, sizeof text), line.at);
+    int64_t whole = 0;
+    const bool is_plain = strpbrk(text, "eE") || (length > 2 && line.end[-2] == '.');
+    const bool is_count = length < sizeof text && is_plain && text_to_int(text, &whole);
+    *count = (uint64_t)whole;
+    return is_count;
+}
+
 /* False unless the rest of the line is one whole number. */
 static bool parse_count(text_span line, uint64_t *count)
 {
@@ -93,7 +109,19 @@ static bool parse_count(text_span line, uint64_t *count)
             return false;
         }
     }
-    return line.at > start && is_over(line);
+    return line.at > start &&
+           (is_over(line) || parse_real_count((text_span){start, line.end}, count));
+}
+
+/* Such as "kmer,count": more than one word, of which the second is no number. */
+static bool is_header(text_span line)
+{
+    const char first = *line.at;
+    while (line.at < line.end && !is_blank(*line.at)) {
+        line.at++;
+    }
+    skip_blanks(&line);
+    return first != '>' && first != '@' && line.at < line.end && !strchr("0123456789-.", *line.at);
 }
 
 /* Numbered reads of one length look the same, but their numbers only ever rise. */
@@ -117,33 +145,44 @@ static size_t recognise_records(text_span text)
     return records >= TELLING_RECORDS && !always_rising ? k : 0;
 }
 
+static size_t recognise_line(text_span line)
+{
+    const size_t k = take_bases(&line);
+    skip_blanks(&line);
+    return line.at < line.end && *line.at >= '0' && *line.at <= '9' ? k : 0;
+}
+
 size_t text_counts_recognise(const char *start, size_t size)
 {
-    text_span text = {start, start + size};
-    skip_byte_order_mark(&text);
-    if (text.at < text.end && *text.at == '>') {
+    text_span text = {start + (size >= 3 ? byte_order_mark_size(start) : 0), start + size};
+    text_span rest = text;
+    text_span line;
+    if (take_line(&rest, &line) && *line.at == '>') {
         return recognise_records(text);
     }
-    const size_t k = take_bases(&text);
-    skip_blanks(&text);
-    return text.at < text.end && *text.at >= '0' && *text.at <= '9' ? k : 0;
+    if (line.at < line.end && is_header(line)) {
+        take_line(&rest, &line);
+    }
+    line.end = text.end; /* a lone line need have no ending */
+    skip_blanks(&line);
+    return recognise_line(line);
 }
 
 bioopt_status text_counts_open(stream *input, kmer_spec spec, const kmer_selection *only,
                                size_t room, text_counts **file)
 {
     TRY(ALLOC(*file, 1));
-    (*file)->input = input;
     (*file)->spec = spec;
     (*file)->only = only;
     (*file)->part_lines = MIN(room / (2 * sizeof(entry)), PART_LINES);
     (*file)->all_canonical = true;
-    return BIOOPT_OK;
+    return lines_open(&(*file)->lines, input, LONGEST_LINE_MB);
 }
 
 void text_counts_close(text_counts *file)
 {
     if (file) {
+        lines_clear(&file->lines);
         memory_free(file->entries);
         memory_free(file);
     }
@@ -153,14 +192,14 @@ static bioopt_status refuse_line(const text_counts *file)
 {
     return FAIL(BIOOPT_ERROR_INPUT,
                 "%s:%zu: expected a k-mer of %" PRId64 " bases and one whole number, its count",
-                stream_name(file->input), file->line, file->spec.k);
+                stream_name(file->lines.input), file->lines.number, file->spec.k);
 }
 
 static bioopt_status add_count(text_counts *file, kmer key, uint64_t count, uint64_t *total)
 {
     if (__builtin_add_overflow(*total, count, total) || *total > INT64_MAX) {
         return FAIL(BIOOPT_ERROR_LIMIT, "%s:%zu: the counts add up to more than 2^63",
-                    stream_name(file->input), file->line);
+                    stream_name(file->lines.input), file->lines.number);
     }
     const kmer canonical = kmer_canonical(key, file->spec.k);
     file->all_canonical &= canonical == key;
@@ -173,12 +212,17 @@ static bioopt_status add_count(text_counts *file, kmer key, uint64_t count, uint
     return BIOOPT_OK;
 }
 
-static bioopt_status read_line(text_counts *file, text_span line, uint64_t *total)
+static bioopt_status read_line(text_counts *file, text_line whole, uint64_t *total)
 {
-    if (++file->line == 1) {
-        skip_byte_order_mark(&line);
+    whole = line_without_mark(whole);
+    text_span line = {whole.text, whole.text + whole.length};
+    skip_blanks(&line);
+    if (line.at == line.end) {
+        return BIOOPT_OK;
     }
-    if (is_over(line)) {
+    const bool is_first = !file->started;
+    file->started = true;
+    if (is_first && is_header(line)) {
         return BIOOPT_OK;
     }
     if (*line.at == '>' && file->announced == 0) {
@@ -196,28 +240,6 @@ static bioopt_status read_line(text_counts *file, text_span line, uint64_t *tota
     return add_count(file, key, count, total);
 }
 
-static bioopt_status read_window(text_counts *file, uint64_t *total, bool *ended)
-{
-    size_t got = 0;
-    TRY(stream_read(file->input, file->window + file->carried, WINDOW_SIZE - file->carried, &got));
-    size_t size = file->carried + got;
-    *ended = size < WINDOW_SIZE;
-    if (*ended) {
-        file->window[size++] = '\n';
-    }
-    text_span text = {file->window, file->window + size};
-    for (text_span line; take_line(&text, &line);) {
-        TRY(read_line(file, line, total));
-    }
-    file->carried = (size_t)(text.end - text.at);
-    memmove(file->window, text.at, file->carried);
-    if (file->carried == WINDOW_SIZE) {
-        file->line++;
-        return refuse_line(file);
-    }
-    return BIOOPT_OK;
-}
-
 static bioopt_status check_whole(const text_counts *file)
 {
     if (file->announced > 0) {
@@ -226,7 +248,7 @@ static bioopt_status check_whole(const text_counts *file)
     if (file->spec.stranded && file->all_canonical && file->kmers >= TELLING_KMERS) {
         return FAIL(BIOOPT_ERROR_INPUT,
                     "%s: its k-mers are canonical, but stranded counts were asked for",
-                    stream_name(file->input));
+                    stream_name(file->lines.input));
     }
     return BIOOPT_OK;
 }
@@ -249,8 +271,11 @@ static bioopt_status store_part(text_counts *file, kmer_store *part)
 bioopt_status text_counts_next(text_counts *file, kmer_store *part, uint64_t *total, bool *ended)
 {
     *ended = false;
-    for (const size_t first = file->line; !*ended && file->line - first < file->part_lines;) {
-        TRY(read_window(file, total, ended));
+    for (size_t count = 0; !*ended && count <= file->part_lines; count++) {
+        text_line line;
+        TRY(lines_next(&file->lines, &line));
+        *ended = !line.text;
+        TRY(*ended ? BIOOPT_OK : read_line(file, line, total));
     }
     if (*ended) {
         TRY(check_whole(file));

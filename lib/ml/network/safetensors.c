@@ -16,6 +16,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "floats are copied as they are");
 
 enum { PREFIX_SIZE = sizeof(uint64_t), CHECKSUM_SIZE = 9, SHAPE_TEXT_SIZE = 128 };
+enum { LARGEST_FILE_MB = 1100 }; /* the most weights that a network may have, and a header */
 
 static const char metadata_key[] = "__metadata__";
 static const char checksum_key[] = "checksum";
@@ -186,11 +187,17 @@ static bioopt_status check_contents(const safetensors *file)
     return BIOOPT_OK;
 }
 
+/* It opens with the length of a JSON object, which is far below 2^56. */
+bool safetensors_recognise(const char *start, size_t size)
+{
+    return size > PREFIX_SIZE && start[PREFIX_SIZE - 1] == 0 && start[PREFIX_SIZE] == '{';
+}
+
 bioopt_status safetensors_open(safetensors *file, source from)
 {
     *file = (safetensors){.header.name = from.name};
-    TRY(source_read_all(from, &file->bytes));
-    if (file->bytes.size <= PREFIX_SIZE || file->bytes.bytes[PREFIX_SIZE] != '{') {
+    TRY(source_read_if(source_within(from, LARGEST_FILE_MB), safetensors_recognise, &file->bytes));
+    if (file->bytes.size == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "%s is not a safetensors file", from.name);
     }
     uint64_t size = 0;

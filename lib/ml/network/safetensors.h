@@ -22,6 +22,8 @@ typedef struct {
     size_t data_start;
 } safetensors;
 
+bool safetensors_recognise(const char *start, size_t size);
+
 /* Refuses a file that is damaged. The source's name must last until closing. */
 CHECKED bioopt_status safetensors_open(safetensors *file, source from);
 void safetensors_close(safetensors *file);

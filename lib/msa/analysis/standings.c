@@ -204,11 +204,7 @@ static void print_tsv(const standings *self, bioopt_buffer *text)
 /* Keeps to one line, and gives the number of characters. */
 static size_t print_name(const char *name, bioopt_buffer *text)
 {
-    const size_t start = text->size;
-    buffer_puts(text, name);
-    if (!text->failed && text->size > start) {
-        text_blank_controls(text->bytes + start);
-    }
+    buffer_show(text, "%s", name);
     size_t width = 0;
     for (; *name; name++) {
         width += (*name & 0xc0) != 0x80;

@@ -30,10 +30,11 @@ static bioopt_status check_solved(const bioopt_puzzles *list)
         puzzle_record record;
         records_get(list, i, &record);
         if (!record.solution.present) {
-            return FAIL(BIOOPT_ERROR_INPUT,
-                        "record %zu has no solution to imitate; have a player solve the puzzles "
-                        "first",
-                        i + 1);
+            return FAIL(
+                BIOOPT_ERROR_INPUT,
+                "%s: record %zu has no solution to imitate; have a player solve the puzzles "
+                "first",
+                list->unsolved_place ? list->unsolved_place : "the puzzles", i + 1);
         }
     }
     return BIOOPT_OK;
