@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bioopt._missing import numbers_of
 from bioopt._native import StrPath, call
 from bioopt.errors import OptionError
 
@@ -31,7 +32,8 @@ def _labelled_matrix(table: Any) -> tuple[str, Any]:
         table = table.columns, table.loc[table.columns]
     if not isinstance(table, tuple) or len(table) != 2:
         raise OptionError('a matrix of energies needs its letters, as in ("HP", matrix)')
-    letters, matrix = "".join(map(str, table[0])), np.ascontiguousarray(table[1], np.float64)
+    letters = "".join(map(str, table[0]))
+    matrix = np.ascontiguousarray(numbers_of(table[1]), np.float64)
     if matrix.shape != (len(os.fsencode(letters)),) * 2:
         raise OptionError(f"the letters {letters} do not fit energies of shape {matrix.shape}")
     return letters, matrix

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from bioopt._matrix import Matrix, as_cohort
+from bioopt._missing import label_text, labels_of
 from bioopt._native import call
-from bioopt._sheet import Sheet, label_text
+from bioopt._sheet import Sheet
 from bioopt.errors import InputError
 
 
@@ -14,7 +15,7 @@ def _by_sample(column: str, given: Any, samples: list[str], *, by_name: bool) ->
     """A mapping goes by name, and so does a pandas series if the samples have names."""
     if hasattr(given, "items") and (by_name or not hasattr(given, "iloc")):
         return {str(sample): value for sample, value in given.items()}
-    values = np.asarray(given, object)
+    values = labels_of(given)
     if values.shape != (len(samples),):
         raise InputError(f"{len(samples)} samples need a {column} each, not {values.size}")
     return dict(zip(samples, values, strict=True))

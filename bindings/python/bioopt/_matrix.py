@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bioopt._missing import numbers_of
 from bioopt._native import Handle, StrPath, call, text_of
 from bioopt._options import OptionValue, make_options, takes_options
 from bioopt._run import Run
@@ -20,20 +21,6 @@ def _names(given: Iterable[object] | None, count: int, kind: str) -> list[str] |
     if names is not None and len(names) != count:
         raise InputError(f"there are {len(names)} names for {count} {kind}")
     return names
-
-
-def _numbers(values: Any) -> NDArray[Any]:
-    """A missing value becomes NaN, which the library refuses with its place."""
-    if hasattr(values, "toarray"):
-        values = values.toarray()
-    elif isinstance(values, np.ma.MaskedArray):
-        values = np.where(values.mask, np.nan, values.data)
-    elif hasattr(values, "select_dtypes"):
-        for column in values.select_dtypes(exclude=["number", "bool"]):
-            raise InputError(f"column {column!r} is not numeric: drop it, or give it as the labels")
-        if not all(isinstance(dtype, np.dtype) for dtype in values.dtypes):  # nullable columns
-            values = values.to_numpy(float, na_value=np.nan)
-    return np.asarray(values)
 
 
 class Matrix(Handle):
@@ -51,7 +38,7 @@ class Matrix(Handle):
         if hasattr(frame, "columns"):
             samples = getattr(frame, "index", None) if samples is None else samples
             features = frame.columns if features is None else features
-        array = _numbers(values)
+        array = numbers_of(values)
         if array.ndim != 2:
             raise InputError(f"a matrix is samples by features, not of the shape {array.shape}")
         floats = array.dtype == np.float32

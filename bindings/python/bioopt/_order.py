@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bioopt._missing import numbers_of
 from bioopt._native import StrPath, call, lib, text_of
 from bioopt._options import make_options, takes_options
 from bioopt._problems import Assembly, text_list
@@ -52,7 +53,10 @@ class Ordering:
 def _start_scores(scores: Scores, settings: Any) -> Any:
     if isinstance(scores, str | os.PathLike):
         return call("order_scores_read_start", scores, settings)
-    matrix = np.ascontiguousarray(scores, np.float64)
+    table: Any = scores
+    if hasattr(table, "columns") and table.index.is_unique and {*table.index} == {*table.columns}:
+        table = table[table.index]
+    matrix = np.ascontiguousarray(numbers_of(table), np.float64)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ArgumentError(f"scores must be a square matrix, not of shape {matrix.shape}")
     return call("order_scores_start", matrix, len(matrix), settings)

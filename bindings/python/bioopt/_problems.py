@@ -9,8 +9,10 @@ from typing import Any, ClassVar, Self
 
 from bioopt._energies import Energies, energies_text
 from bioopt._env import Env
+from bioopt._missing import label_text
 from bioopt._native import OUT, StrPath, call, lib, text_of, until_none
 from bioopt._options import OptionValue, make_options, takes_options
+from bioopt.errors import InputError
 
 Options = Mapping[str, OptionValue]
 
@@ -54,9 +56,16 @@ class Problem(Env):
 
 
 def text_list(given: Iterable[str]) -> list[str]:
+    """NaN must not become the bases N, A and N."""
     if isinstance(given, str):
         raise TypeError(f"a list of strings is needed, not the one string {given[:20]!r}")
-    return [str(text) for text in given]
+    texts = []
+    for item in given:
+        text = item if type(item) is str else label_text(item)
+        if text is None:
+            raise InputError(f"item {len(texts) + 1} is missing")
+        texts.append(text)
+    return texts
 
 
 def hp_rules(options: Mapping[str, Any]) -> dict[str, OptionValue]:

@@ -1,20 +1,15 @@
 """Samples, their classes and their files."""
 
+import csv
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
-import numpy as np
-
+from bioopt._missing import label_text, labels_of
 from bioopt._native import Handle, StrPath, call, lib
 from bioopt.errors import InputError
 
 Files = StrPath | Iterable[StrPath]
-
-
-def label_text(label: object) -> str | None:
-    """None for a missing value: None, NaN, or pandas' NA, which is not even equal to itself."""
-    return str(label) if label is not None and str(label == label) == "True" else None
 
 
 class Sheet(Handle):
@@ -32,7 +27,7 @@ class Sheet(Handle):
     def from_frame(cls, frame: Any) -> Self:
         """Reads a pandas frame that has a sheet's columns. Its index may name the samples."""
         named = frame.index.name is not None or frame.index.dtype.kind not in "iu"
-        text = frame.to_csv(sep="\t", index=named).encode()
+        text = frame.to_csv(sep="\t", index=named, quoting=csv.QUOTE_ALL).encode()
         return cls._adopt(call("sheet_parse", text, len(text), None))
 
     def add(
@@ -71,7 +66,7 @@ def as_sheet(source: Any) -> Sheet:
 
 
 def _in_order(labels: Any, samples: list[str]) -> dict[str, object]:
-    column = np.asarray([None] * len(samples) if labels is None else labels, object)
+    column = labels_of([None] * len(samples) if labels is None else labels)
     if column.size != len(samples) or len(column) != len(samples):
         raise InputError(
             f"there are {column.size} labels for {len(samples)} samples; samples must be the rows"

@@ -42,6 +42,9 @@ label_sheet <- function(y, samples, by_name) {
     fail("input", "there are ", length(y), " classes in `y` for ", length(samples), " samples")
   }
   sheet <- .Call(C_sheet_create)
+  if (is.factor(y)) {
+    y <- as.character(y) # NA may be one of its levels
+  }
   for (i in seq_along(samples)) {
     .Call(C_sheet_add_sample, sheet, samples[[i]], if (!is.na(y[[i]])) as.character(y[[i]]))
   }
