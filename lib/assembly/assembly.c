@@ -270,8 +270,8 @@ bioopt_status assembly_take_strings(sequence_list *list, sequence_list *genome_l
                                     const char *const *reads, size_t count, const char *genome)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *read = reads[i] ? reads[i] : "";
-        TRY(sequences_add(list, "reads", read, strlen(read)));
+        REQUIRE(reads[i]);
+        TRY(sequences_add(list, "reads", reads[i], strlen(reads[i])));
     }
     TRY(count > 0 ? sequences_check_bases(list, "reads") : BIOOPT_OK);
     if (!genome) {

@@ -106,14 +106,24 @@ static bioopt_status filter(const bioopt_puzzles *solved, const bioopt_options *
     return BIOOPT_OK;
 }
 
-bioopt_status bioopt_puzzles_filter(const bioopt_puzzles *solved, const bioopt_options *options,
-                                    bioopt_puzzles **kept)
+bioopt_status filter_records(const bioopt_puzzles *solved, const bioopt_options *options,
+                             bioopt_puzzles **kept)
 {
-    REQUIRE_OUT(kept);
-    REQUIRE(solved);
     filtering work = {0};
     const bioopt_status status = filter(solved, options, &work);
     memory_free(work.points);
     groups_clear(&work.groups);
     return records_hand_over(work.kept, status, kept);
+}
+
+bioopt_status bioopt_puzzles_filter(const bioopt_puzzles *solved, const bioopt_options *options,
+                                    bioopt_puzzles **kept)
+{
+    REQUIRE_OUT(kept);
+    REQUIRE(solved);
+    bioopt_options *own = NULL;
+    TRY(options_copy(options, filter_groups, &own));
+    const bioopt_status status = filter_records(solved, own, kept);
+    bioopt_options_destroy(own);
+    return status;
 }

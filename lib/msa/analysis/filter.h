@@ -3,4 +3,9 @@
 
 #include "core/options.h"
 
+#include <bioopt/puzzles.h>
+
 extern const option_group filter_options;
+
+CHECKED bioopt_status filter_records(const bioopt_puzzles *solved, const bioopt_options *options,
+                                     bioopt_puzzles **kept);

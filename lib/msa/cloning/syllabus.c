@@ -159,7 +159,7 @@ bioopt_status syllabus_init(syllabus *self, const bioopt_puzzles *demonstrations
     }
     TRY(check_solved(demonstrations));
     if (rules.filter) {
-        TRY(bioopt_puzzles_filter(demonstrations, options, &self->list));
+        TRY(filter_records(demonstrations, options, &self->list));
     } else {
         self->list = records_retain(demonstrations);
     }
