@@ -26,11 +26,16 @@ function(bioopt_tests folder)
   endforeach()
 endfunction()
 
-foreach(folder core io ml env kmer learn gecko assembly hp msa)
+foreach(folder core io ml env kmer learn gecko assembly hp msa api)
   bioopt_tests(${folder})
 endforeach()
+target_link_options(test_support_api PUBLIC LINKER:--wrap=clock_gettime)
+target_link_options(test_api_allocations PRIVATE LINKER:--wrap=csv_init)
+target_link_options(test_api_hosts PRIVATE LINKER:--wrap=pthread_create)
 add_subdirectory(fuzz)
-add_subdirectory(project)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(project)
+endif()
 
 # Few machines have a decimal-comma locale compiled, so the tests get one of their own.
 find_program(LOCALEDEF localedef)

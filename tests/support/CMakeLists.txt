@@ -1,4 +1,4 @@
-add_library(test_support STATIC allocation.c problems.c support.c toys.c)
+add_library(test_support STATIC allocation.c fingerprint.c problems.c support.c toys.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_support PUBLIC bioopt_internal ${CMOCKA_LIBRARY})
 # Sends the library's allocations through allocation.c, which can make them fail.

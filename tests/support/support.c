@@ -61,10 +61,15 @@ static int remove_entry(const char *path, const struct stat *facts, int type, st
     return remove(path);
 }
 
+void remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 __attribute__((destructor)) static void clean_up(void)
 {
     if (scratch_folder) {
-        nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+        remove_tree(scratch_folder);
     }
     while (kept_paths) {
         kept_path *next = kept_paths->next;

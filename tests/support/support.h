@@ -30,8 +30,15 @@ const char *scratch_path(const char *name);
 const char *scratch_write(const char *name, const void *bytes, size_t size);
 const char *scratch_text(const char *name, const char *text);
 
+/* Removes a file, or a folder and all in it, if there is one. */
+void remove_tree(const char *path);
+
 /* A path in the public data named by BIOOPT_DATA. Skips the test if it is absent. */
 const char *data_path(const char *name);
+
+/* Adds to a digest of results that must have the same bits in every build. It is printed, as
+ * "fingerprint NAME DIGEST", when the name changes or the program ends. */
+void fingerprint(const char *name, const void *bytes, size_t size);
 
 /* Sets options from text such as "size=5 seed=2". */
 void set_options(bioopt_options *options, const char *settings);
@@ -39,5 +46,8 @@ void set_options(bioopt_options *options, const char *settings);
 /* Runs `scenario` with its first allocation failing, then its second, and so on until it succeeds.
  * It must free what it made and return BIOOPT_ERROR_MEMORY each time. */
 void fail_each_allocation(bioopt_status (*scenario)(void *context), void *context);
+
+/* Makes the nth allocation from now fail, or with 0 none. Gives what was left of the last wish. */
+long fail_allocation(long nth);
 
 long allocations_so_far(void);
