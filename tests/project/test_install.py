@@ -61,6 +61,12 @@ def test_find_package(cmake_clients, source, library):
     assert needs_shared_library(program) == (library == "bioopt")
 
 
+@pytest.mark.parametrize("library", ["bioopt", "bioopt_static"])
+def test_a_plugin_can_be_unloaded_and_loaded_again(cmake_clients, library):
+    plugin = cmake_clients / f"libplugin_{library}.so"
+    assert run(cmake_clients / "loader", plugin) == 2 * ANSWERS["host.c"]
+
+
 @pytest.mark.parametrize("static", [False, True])
 @pytest.mark.parametrize("source", ANSWERS)
 def test_pkg_config(prefix, tmp_path, source, static):
