@@ -26,7 +26,9 @@ static double share_of_partners_found(size_t samples)
     }
     double found = 0;
     for (size_t row = 0; row < 2 * PAIRS; row++) {
-        found += sketches_most_correlated(&sketches, row) == (row ^ 1);
+        const size_t partner = sketches_most_correlated(&sketches, row);
+        fingerprint("correlation_kernel", &partner, sizeof partner);
+        found += partner == (row ^ 1);
     }
     sketches_clear(&sketches);
     return found / (2 * PAIRS);

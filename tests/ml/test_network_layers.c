@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "ml/network/layer.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -195,6 +196,33 @@ static void gradients_match_finite_differences(void **state)
     }
 }
 
+/* Stands in for OpenBLAS, whose bits depend on the CPU. It knows only the calls of blas.c. */
+static void plain_sgemm(CBLAS_ORDER order, CBLAS_TRANSPOSE a_form, CBLAS_TRANSPOSE b_form, int rows,
+                        int columns, int depth, float alpha, const float *a, int a_step,
+                        const float *b, int b_step, float beta, float *c, int c_step)
+{
+    assert_true(order == CblasRowMajor && b_form == CblasNoTrans && alpha == 1);
+    for (int i = 0; i < rows; i++) {
+        for (int j = 0; j < columns; j++) {
+            float sum = beta == 0 ? 0 : c[i * c_step + j];
+            for (int k = 0; k < depth; k++) {
+                sum +=
+                    a[a_form == CblasTrans ? k * a_step + i : i * a_step + k] * b[k * b_step + j];
+            }
+            c[i * c_step + j] = sum;
+        }
+    }
+}
+
+static void fingerprint_without_openblas(trial *t)
+{
+    t->net->blas.sgemm = (void (*)(void))plain_sgemm;
+    memset(t->gradient, 0, sizeof t->gradient);
+    fingerprint("network_kernel", run(t), t->outputs * sizeof(float));
+    network_backward(&t->pass, t->net, t->mixture, t->gradient);
+    fingerprint("network_kernel", t->gradient, sizeof t->gradient);
+}
+
 static void every_instruction_set_gives_the_same_bits(void **state)
 {
     (void)state;
@@ -208,6 +236,7 @@ static void every_instruction_set_gives_the_same_bits(void **state)
             trial_destroy(t);
         }
         unsetenv("BIOOPT_ISA");
+        fingerprint_without_openblas(widest);
         trial_destroy(widest);
     }
 }

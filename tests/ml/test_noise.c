@@ -164,6 +164,7 @@ static void every_instruction_set_and_thread_count_gives_the_same_bits(void **st
                                          .svm.cost = 1,
                                          .forest = {.trees = 3, .leaf_size = 1}};
         const outcome expected = score(settings, 1, "baseline", 1);
+        fingerprint("inputs_and_tree_kernel", &expected, sizeof expected);
         for (cpu_isa isa = ISA_BASELINE; isa < ISA_COUNT; isa++) {
             const outcome found = score(settings, 1, cpu_isa_name(isa), 3);
             assert_memory_equal(&found, &expected, sizeof found);

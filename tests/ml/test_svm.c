@@ -242,7 +242,9 @@ static void every_instruction_set_and_thread_count_gives_the_same_bits(void **st
         problem other;
         problem_init(&widest, of, (feature_kind)(trial / LENGTH(shapes)));
         problem_init(&other, of, (feature_kind)(trial / LENGTH(shapes)));
-        score(&widest, SOLVER_KERNEL, "", 1);
+        if (score(&widest, SOLVER_KERNEL, "", 1) == 0) { /* liblinear's bits depend on the CPU */
+            fingerprint("svm_kernel", widest.scores, sizeof widest.scores);
+        }
         for (cpu_isa isa = ISA_BASELINE; isa < ISA_COUNT; isa++) {
             score(&other, SOLVER_KERNEL, cpu_isa_name(isa), 1 + isa);
             assert_memory_equal(widest.scores, other.scores, sizeof widest.scores);

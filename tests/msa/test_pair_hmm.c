@@ -144,6 +144,7 @@ static void votes_are_the_posteriors_on_every_instruction_set(void **state)
             vote(&drawn, isa, votes[isa]);
             assert_memory_equal(votes[isa], votes[ISA_BASELINE], sizeof votes[isa]);
         }
+        fingerprint("pair_hmm_kernel", votes[ISA_BASELINE], sizeof *votes);
         for (size_t cell = 0; cell < LONGEST * WIDTH; cell++) {
             const double expected = drawn.weights[cell / WIDTH][cell % WIDTH] / drawn.total;
             const int32_t got = votes[ISA_BASELINE][cell];
