@@ -36,5 +36,8 @@ void pileup_clear(pileup *self);
 /* The place may be on a later lap of a circle. */
 static inline site *site_at(const draft_pileup *self, size_t place)
 {
-    return &self->sites[place < self->length ? place : place % self->length];
+    while (place >= self->length) {
+        place -= self->length;
+    }
+    return &self->sites[place];
 }

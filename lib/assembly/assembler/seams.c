@@ -23,7 +23,7 @@ enum {
     LEAST_STACK = 5,
     STACK_RATIO = 10, /* to the mean of a draft's sites */
     RAGGED_END = 2 * WORD,
-    LONG_OVERLAP = 200
+    LONG_OVERLAP = 200 /* long amplicons mostly share more bases than this */
 };
 
 /* The shared bases are `start` to before `end`. In a circle, these may be on a later lap. */
