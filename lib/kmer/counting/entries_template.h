@@ -84,24 +84,18 @@ static void sort_entries(entry *from, entry *to, size_t count, uint32_t *starts)
     }
 }
 
-/* Adds sorted entries to a store, summing those of one k-mer. No branch depends on the data. */
-static bioopt_status store_entries(const entry *entries, size_t count, kmer_store *store)
+static void add_entries(sum_writer *sums, const entry *entries, size_t count)
 {
-    kmer keys[BLOCK_ROWS];
-    uint64_t counts[BLOCK_ROWS];
-    store_writer writer;
-    writer_begin(&writer, store);
-    for (size_t i = 0; i < count;) {
-        size_t rows = 0;
-        for (uint64_t sum = 0; i < count && rows < BLOCK_ROWS; i++) {
-            const bool is_last = i + 1 == count || entries[i + 1].key != entries[i].key;
-            sum += entries[i].count;
-            keys[rows] = entries[i].key;
-            counts[rows] = sum;
-            rows += is_last;
-            sum &= (uint64_t)is_last - 1;
-        }
-        writer_add_counts(&writer, keys, counts, rows);
+    for (size_t i = 0; i < count; i++) {
+        sums_add(sums, entries[i].key, entries[i].count);
     }
-    return writer_end(&writer);
+}
+
+/* Adds sorted entries to a store, summing those of one k-mer. */
+static inline bioopt_status store_entries(const entry *entries, size_t count, kmer_store *store)
+{
+    sum_writer sums;
+    sums_begin(&sums, store);
+    add_entries(&sums, entries, count);
+    return sums_end(&sums);
 }

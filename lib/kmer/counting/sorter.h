@@ -18,7 +18,7 @@ typedef struct {
 /* One thread's working memory. A zeroed one is empty. */
 typedef struct {
     read_batch batch;
-    bioopt_buffer arrays[4];
+    bioopt_buffer arrays[3];
 } sorter_scratch;
 
 /* Partitions from `first` up to, but not including, `end`. */

@@ -189,52 +189,70 @@ static size_t condense(const sorter_input *input, partition_span span, size_t wa
     return count;
 }
 
-/* Merges sorted entries with a range of the store, and gives the number in `merged`. */
-static size_t merge_with_store(const entry *sorted, size_t count, const kmer_store *store,
-                               kmer_range range, entry *earlier, entry *merged)
+/* Decodes the rest of the cursor's block, as far as `last`, and gives how many entries that is. */
+static size_t take_entries(store_cursor *cursor, kmer last, entry *entries)
 {
-    size_t earlier_count = 0;
-    store_cursor cursor = cursor_at_kmer(store, range.low);
-    while (cursor_next(&cursor) && cursor.key <= range.high) {
-        earlier[earlier_count++] = (entry){(word)cursor.key, cursor_count(&cursor)};
+    store_cursor at =
+        cursor->rows_left > 0 ? *cursor : cursor_at_block(cursor->store, cursor->next_block);
+    size_t count = 0;
+    while (at.rows_left > 0 && cursor_peek(&at) <= last) {
+        cursor_next(&at);
+        entries[count++] = (entry){(word)at.key, cursor_count(&at)};
     }
+    *cursor = at;
+    return count;
+}
+
+/* Adds all the earlier entries, and the sorted ones up to them. Gives how many of those it took. */
+static size_t merge_entries(const entry *sorted, size_t count, const entry *earlier,
+                            size_t earlier_count, sum_writer *sums)
+{
     size_t a = 0;
     size_t b = 0;
-    entry *out = merged;
     while (a < count && b < earlier_count) {
         const word left = sorted[a].key;
         const word right = earlier[b].key;
         const uint64_t take_left = 1 - is_less(right, left);
         const uint64_t take_right = 1 - is_less(left, right);
-        *out++ = (entry){smaller(left, right),
-                         (sorted[a].count & -take_left) + (earlier[b].count & -take_right)};
+        sums_add(sums, smaller(left, right),
+                 (sorted[a].count & -take_left) + (earlier[b].count & -take_right));
         a += take_left;
         b += take_right;
     }
-    memcpy(out, sorted + a, (count - a) * sizeof(entry));
-    out += count - a;
-    memcpy(out, earlier + b, (earlier_count - b) * sizeof(entry));
-    return (size_t)(out - merged) + earlier_count - b;
+    add_entries(sums, earlier + b, earlier_count - b);
+    return a;
+}
+
+/* The range of the store goes by a block at a time, so that it never leaves the nearest cache. */
+static bioopt_status merge_with_store(const entry *sorted, size_t count, const kmer_store *store,
+                                      kmer_range range, kmer_store *merged)
+{
+    sum_writer sums;
+    sums_begin(&sums, merged);
+    store_cursor cursor = cursor_at_kmer(store, range.low);
+    entry earlier[BLOCK_ROWS];
+    size_t taken = 0;
+    for (size_t held; (held = take_entries(&cursor, range.high, earlier)) > 0;) {
+        taken += merge_entries(sorted + taken, count - taken, earlier, held, &sums);
+    }
+    add_entries(&sums, sorted + taken, count - taken);
+    return sums_end(&sums);
 }
 
 static bioopt_status drain(const sorter_input *input, partition_span span, sorter_scratch *scratch,
                            kmer_store *sums)
 {
-    const kmer_range range = span_range(span, input->spec.k);
-    const size_t counted = store_rows_near(&input->counted, range);
     size_t waiting = 0;
     for (size_t c = 0; c < input->chunk_count; c++) {
         waiting += words_in_span(&input->chunks[c], span);
     }
-    entry *entries = reserve(&scratch->arrays[0], waiting + counted + 1, sizeof(entry));
+    entry *entries = reserve(&scratch->arrays[0], waiting + 1, sizeof(entry));
     entry *sorted = reserve(&scratch->arrays[1], MAX(waiting, 1 << RECENT_BITS), sizeof(entry));
-    entry *earlier = reserve(&scratch->arrays[2], counted, sizeof(entry));
-    uint32_t *starts = reserve(&scratch->arrays[3], SORT_BUCKETS, sizeof(uint32_t));
-    if (!entries || !sorted || !earlier || !starts) {
+    uint32_t *starts = reserve(&scratch->arrays[2], SORT_BUCKETS, sizeof(uint32_t));
+    if (!entries || !sorted || !starts) {
         return BIOOPT_ERROR_MEMORY;
     }
-    size_t count = condense(input, span, waiting, sorted, entries);
+    const size_t count = condense(input, span, waiting, sorted, entries);
     sort_entries(entries, sorted, count, starts);
-    count = merge_with_store(sorted, count, &input->counted, range, earlier, entries);
-    return store_entries(entries, count, sums);
+    return merge_with_store(sorted, count, &input->counted, span_range(span, input->spec.k), sums);
 }

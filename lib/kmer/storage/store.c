@@ -306,13 +306,36 @@ static uint8_t *put_varint(uint8_t *bytes, uint64_t value)
     return bytes;
 }
 
+/* Nearly every block spans less than one word, which halves the work on its steps. */
+static bool spans_one_word(const kmer *keys, size_t rows)
+{
+    return keys[rows - 1] - keys[0] <= UINT64_MAX;
+}
+
 static size_t step_width(const kmer *keys, size_t rows)
 {
-    kmer all_steps = 0;
+    uint64_t low_bits = 0;
     for (size_t i = 1; i < rows; i++) {
+        low_bits |= (uint64_t)keys[i] - (uint64_t)keys[i - 1];
+    }
+    kmer all_steps = low_bits;
+    for (size_t i = spans_one_word(keys, rows) ? rows : 1; i < rows; i++) {
         all_steps |= keys[i] - keys[i - 1];
     }
     return (kmer_bit_length(all_steps) + 7) / 8;
+}
+
+/* Each step is stored whole, and the next overwrites its high bytes, which are zero. */
+static void put_steps(uint8_t *bytes, const kmer *keys, size_t rows, size_t width)
+{
+    for (size_t i = 1; i < rows; i++) {
+        if (width <= sizeof(uint64_t)) {
+            const uint64_t step = htole64((uint64_t)keys[i] - (uint64_t)keys[i - 1]);
+            memcpy(bytes + i * width, &step, sizeof step);
+        } else {
+            put_kmer(bytes + i * width, keys[i] - keys[i - 1]);
+        }
+    }
 }
 
 static bioopt_status add_block(kmer_store *store, const kmer *keys, size_t rows, const void *counts,
@@ -327,10 +350,7 @@ static bioopt_status add_block(kmer_store *store, const kmer *keys, size_t rows,
     bytes[1] = (uint8_t)(rows >> 8);
     bytes[AT_WIDTH] = (uint8_t)width;
     put_kmer(bytes + AT_FIRST, keys[0]);
-    /* Each step is stored whole, and the next overwrites its high bytes, which are zero. */
-    for (size_t i = 1; i < rows; i++) {
-        put_kmer(bytes + AT_STEPS + i * width, keys[i] - keys[i - 1]);
-    }
+    put_steps(bytes + AT_STEPS, keys, rows, width);
     memcpy(bytes + size - count_bytes, counts, count_bytes);
     push_block(store, bytes, size);
     return BIOOPT_OK;
@@ -397,7 +417,7 @@ void writer_add_row(store_writer *writer, kmer key, const kmer_cell *cells, size
     }
 }
 
-void writer_add_counts(store_writer *writer, const kmer *keys, const uint64_t *counts, size_t rows)
+static void add_counts(store_writer *writer, const kmer *keys, const uint64_t *counts, size_t rows)
 {
     for (size_t i = 0; i < rows;) {
         uint8_t *const room = begin_row(writer, keys[i], (size_t)BLOCK_ROWS * VARINT_LONGEST);
@@ -436,4 +456,33 @@ bioopt_status writer_end(store_writer *writer)
     writer_end_block(writer);
     buffer_clear(&writer->counts);
     return writer->status;
+}
+
+/* The first row is the k-mer 0 with no count, so that there always is a last one. */
+void sums_begin(sum_writer *sums, kmer_store *store)
+{
+    sums->last = 0;
+    sums->keys[0] = sums->key = 0;
+    sums->counts[0] = sums->sum = 0;
+    writer_begin(&sums->writer, store);
+}
+
+static void add_sums(sum_writer *sums, size_t rows)
+{
+    const size_t first = sums->counts[0] == 0;
+    add_counts(&sums->writer, sums->keys + first, sums->counts + first, rows - first);
+}
+
+void sums_flush(sum_writer *sums)
+{
+    add_sums(sums, sums->last);
+    sums->keys[0] = sums->key;
+    sums->counts[0] = sums->sum;
+    sums->last = 0;
+}
+
+bioopt_status sums_end(sum_writer *sums)
+{
+    add_sums(sums, sums->last + 1);
+    return writer_end(&sums->writer);
 }

@@ -185,9 +185,6 @@ void writer_begin(store_writer *writer, kmer_store *store);
 /* Adds a row with at least one cell. Cells are in column order. */
 void writer_add_row(store_writer *writer, kmer key, const kmer_cell *cells, size_t count);
 
-/* Adds rows to a store of one column. */
-void writer_add_counts(store_writer *writer, const kmer *keys, const uint64_t *counts, size_t rows);
-
 /* Adds the rows of a block. */
 void writer_add_block(store_writer *writer, const kmer_block *block);
 
@@ -196,3 +193,32 @@ void writer_end_block(store_writer *writer);
 
 /* Every writer must reach this, which writes the last block and frees it. */
 CHECKED bioopt_status writer_end(store_writer *writer);
+
+/* Writes a store of one column from k-mers that never fall, and sums the counts of equal ones. */
+typedef struct {
+    size_t last; /* the row that may still grow */
+    kmer key;    /* these two repeat that row, so that the next need not wait for its stores */
+    uint64_t sum;
+    kmer keys[BLOCK_ROWS + 1];
+    uint64_t counts[BLOCK_ROWS + 1];
+    store_writer writer;
+} sum_writer;
+
+void sums_begin(sum_writer *sums, kmer_store *store);
+
+/* Writes the rows before the last. */
+void sums_flush(sum_writer *sums);
+
+/* Whether a k-mer repeats cannot be predicted, so no branch depends on it. */
+static inline void sums_add(sum_writer *sums, kmer key, uint64_t count)
+{
+    const uint64_t repeats = key == sums->key;
+    sums->last += 1 - repeats;
+    sums->keys[sums->last] = sums->key = key;
+    sums->counts[sums->last] = sums->sum = (sums->sum & -repeats) + count;
+    if (sums->last == BLOCK_ROWS) {
+        sums_flush(sums);
+    }
+}
+
+CHECKED bioopt_status sums_end(sum_writer *sums);

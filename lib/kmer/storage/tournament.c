@@ -63,7 +63,7 @@ static contender play_first_games(const tournament *games, size_t node)
     return play(play_first_games(games, 2 * node + 1), &games->nodes[node]);
 }
 
-static contender next_winner(const tournament *games, size_t last_winner)
+static inline contender next_winner(const tournament *games, size_t last_winner)
 {
     contender player = next_of(games, last_winner);
     for (size_t node = (games->size + last_winner) / 2; node > 0; node /= 2) {
@@ -113,6 +113,18 @@ static bioopt_status write_rows(const tournament *games, const entrant *entrants
     return writer_end(&writer);
 }
 
+/* The same for the runs of one sample, with no filter. */
+static bioopt_status write_sums(const tournament *games, kmer_store *merged)
+{
+    sum_writer sums;
+    sums_begin(&sums, merged);
+    for (contender winner = play_first_games(games, 1); winner.rank != SPENT;
+         winner = next_winner(games, winner.rank)) {
+        sums_add(&sums, key_of(winner), cursor_count(&games->cursors[winner.rank]));
+    }
+    return sums_end(&sums);
+}
+
 bioopt_status tournament_merge(const entrant *entrants, size_t count, kmer_range range,
                                count_filter filter, kmer_store *merged)
 {
@@ -128,7 +140,9 @@ bioopt_status tournament_merge(const entrant *entrants, size_t count, kmer_range
         for (size_t i = 0; i < count; i++) {
             games.cursors[i] = cursor_at_kmer(entrants[i].store, range.low);
         }
-        status = write_rows(&games, entrants, filter, cells, merged);
+        status = merged->columns == 1 && !filter_drops_kmers(filter)
+                     ? write_sums(&games, merged)
+                     : write_rows(&games, entrants, filter, cells, merged);
     }
     memory_free(games.nodes);
     memory_free(games.cursors);
