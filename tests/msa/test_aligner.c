@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "core/random.h"
-#include "msa/alignment.h"
+#include "msa/aligner/job.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -239,6 +239,20 @@ static void copies_come_out_alike_however_they_are_spelt(void **state)
     bioopt_alignment_destroy(input);
 }
 
+static void unrelated_sequences_take_no_extra_passes(void **state)
+{
+    (void)state;
+    bioopt_alignment *noise = simulate((family){12, 1000, 1, 0, false}, 6);
+    bioopt_run *run = NULL;
+    const align_job *job = NULL;
+    assert_ok(bioopt_align_start(noise, NULL, &run));
+    assert_ok(bioopt_run_finish(run));
+    assert_ok(align_job_of(run, &job));
+    assert_in_range(job->pass - 1, 2, 4);
+    bioopt_run_destroy(run);
+    bioopt_alignment_destroy(noise);
+}
+
 static void a_whole_genome_is_refused(void **state)
 {
     (void)state;
@@ -283,6 +297,7 @@ int main(void)
         cmocka_unit_test(repeats_need_no_columns_of_their_own),
         cmocka_unit_test(threads_and_instruction_sets_change_nothing),
         cmocka_unit_test(copies_come_out_alike_however_they_are_spelt),
+        cmocka_unit_test(unrelated_sequences_take_no_extra_passes),
         cmocka_unit_test(a_whole_genome_is_refused),
         cmocka_unit_test(any_allocation_may_fail),
     };

@@ -78,6 +78,27 @@ bioopt_status draft_grant(draft *self, const uint32_t *rows, size_t count)
     return renumber(self);
 }
 
+/* Whether most of the other rows that span its column have this base there. */
+static bool is_consensus(const draft *self, const draft_row *row, size_t i)
+{
+    const column_tally *tally = &self->tallies[row->columns[i]];
+    return row->bases[i] != BASE_AMBIGUOUS &&
+           2 * (tally->bases[row->bases[i]] - 1) > tally->spanning - 1;
+}
+
+void draft_trust_consensus(draft *self)
+{
+    enum { MARGIN = 4 }; /* on either side; chance seldom gives so long a stretch */
+    for (const draft_row *row = self->rows; row < self->rows + self->count; row++) {
+        for (size_t i = 0, stretch = 0; i < row->length; i++) {
+            stretch = is_consensus(self, row, i) ? stretch + 1 : 0;
+            if (stretch > 2 * MARGIN) {
+                row->sure[i - MARGIN] = true;
+            }
+        }
+    }
+}
+
 pair_count draft_expect(const draft *self)
 {
     pair_count sum = {0};
@@ -93,6 +114,7 @@ static void add_row(draft *self, const bioopt_alignment *input, size_t sequence,
     const size_t start = input->starts[sequence];
     const size_t length = alignment_length(input, sequence);
     self->longest = MAX(self->longest, length);
+    self->letters += length;
     draft_row *row = &self->rows[self->count++];
     *row = (draft_row){.bases = self->bases + start,
                        .length = length,

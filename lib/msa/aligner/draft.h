@@ -37,7 +37,8 @@ typedef struct {
     size_t count;
     draft_row *rows;
     size_t longest;
-    size_t width; /* no column is empty */
+    size_t letters; /* in all rows */
+    size_t width;   /* no column is empty */
     column_tally *tallies;
     float background[BASES];
 
@@ -64,6 +65,9 @@ void draft_clear(draft *self);
 
 /* Moves these rows to their wishes. Those that want new columns in one place share them. */
 CHECKED bioopt_status draft_grant(draft *self, const uint32_t *rows, size_t count);
+
+/* Marks as sure the bases that lie well within a stretch where their row spells the consensus. */
+void draft_trust_consensus(draft *self);
 
 /* The sum over the rows. */
 pair_count draft_expect(const draft *self);

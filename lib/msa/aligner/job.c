@@ -14,7 +14,8 @@ enum {
     WORKER_MEMORY_MB = 1500 /* for all threads together; long rows get fewer threads */
 };
 
-/* Passes end when one adds less than this share to the right pairs. */
+/* Passes end when one adds less than this share of the right pairs, or of half the bases if that is
+ * more: unrelated rows have so few pairs that chance alone goes on adding to them. */
 static const double least_progress = 0.004;
 
 /* Whoever made an alignment may have known more than we do. */
@@ -87,8 +88,10 @@ static void begin_pass(align_job *job)
 
 static void end_pass(align_job *job)
 {
-    const double right_pairs = draft_expect(&job->work).right_pairs;
-    job->converged = job->pass > 1 && right_pairs <= job->right_pairs * (1 + least_progress);
+    const double right_pairs = job->expected.right_pairs;
+    job->converged =
+        job->pass > 1 && right_pairs - job->right_pairs <=
+                             least_progress * MAX(job->right_pairs, (double)job->work.letters / 2);
     job->right_pairs = right_pairs;
     begin_pass(job);
 }
@@ -104,6 +107,7 @@ static bioopt_status advance(align_job *job)
     if (job->next == end) {
         TRY(draft_grant(&job->work, job->order + job->batch, end - job->batch));
         job->batch = end;
+        job->expected = draft_expect(&job->work);
     }
     if (job->batch == job->work.count) {
         end_pass(job);
@@ -127,7 +131,7 @@ static bioopt_status do_round(void *context, const bioopt_run *run, run_report *
     report->converged = job->converged;
     report->stage = job->pass == 0 ? "placing" : job->pass == 1 ? "realigning" : "polishing";
     report->fraction = (double)job->next / (double)job->work.count;
-    report->best = job->pass == 0 ? NAN : pair_confidence(draft_expect(&job->work));
+    report->best = job->pass == 0 ? NAN : pair_confidence(job->expected);
     return BIOOPT_OK;
 }
 
@@ -196,6 +200,7 @@ static bioopt_status build_job(align_job *job, const bioopt_options *options)
     for (uint32_t row = 0; row < job->work.count; row++) {
         job->order[row] = row;
     }
+    draft_trust_consensus(&job->work);
     begin_pass(job);
     return BIOOPT_OK;
 }

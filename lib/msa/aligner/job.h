@@ -27,7 +27,8 @@ typedef struct {
     size_t pass;     /* pass 0 places the rows, unless they come placed */
     size_t batch;    /* its first row, in `order` */
     size_t next;
-    double right_pairs; /* at the end of the last pass */
+    pair_count expected; /* at the end of the last batch */
+    double right_pairs;  /* at the end of the last pass */
     bool converged;
 } align_job;
 
