@@ -14,8 +14,7 @@ const flag quiet_flag = {"quiet", .letter = 'q', .help = "Show no progress and n
 const flag force_flag = {"force", .help = "Replace a finished result in the output folder."};
 const flag help_flag = {"help", .letter = 'h', .help = "Show this help."};
 const flag version_flag = {"version", .help = "Show the version."};
-const flag *const common_flags[] = {&json_flag, &quiet_flag,   &force_flag,
-                                    &help_flag, &version_flag, NULL};
+const flag *const common_flags[] = {&json_flag, &quiet_flag, &help_flag, &version_flag, NULL};
 
 /* What a name on the command line stands for. Neither field is set if it is unknown. */
 typedef struct {

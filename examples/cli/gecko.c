@@ -121,7 +121,7 @@ const command gecko_command = {
     .operands = "(SHEET | --matrix FILE [--labels FILE] | --config FILE)",
     .most_operands = 1,
     .example = "samples.tsv --size 10 -o result",
-    .flags = (const flag *const[]){&folder_flag, &matrix_flag, &labels_flag, NULL},
+    .flags = (const flag *const[]){&folder_flag, &force_flag, &matrix_flag, &labels_flag, NULL},
     .create_options = bioopt_gecko_options_create,
     .run = run_gecko,
 };
