@@ -19,6 +19,8 @@ def test_a_list_behaves_as_a_sequence():
     assert list(puzzles[4:] + puzzles[:1]) == RECORDS[4:] + RECORDS[:1]
     assert bo.Puzzles([puzzles.env(2)])[0]["guides"] == RECORDS[2]["guides"]
     assert not puzzles[:0]
+    assert not pickle.loads(pickle.dumps(puzzles[:0]))
+    assert list(bo.Puzzles(RECORDS * 500)) == RECORDS * 500
     assert puzzles.draw(1).startswith("Puzzle 2")
     with pytest.raises(IndexError):
         puzzles[6]

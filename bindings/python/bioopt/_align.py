@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, Self
 
-from bioopt._native import Handle, StrPath, call, lib, save_bytes, text_of
+from bioopt._native import OUT, Handle, StrPath, call, decode, ffi, lib, save_bytes, text_of
 from bioopt._options import make_options, takes_options
 from bioopt._run import Run
 from bioopt.errors import ArgumentError
@@ -52,19 +52,19 @@ class Alignment(Handle):
         return cls._adopt(call("alignment_read", path))
 
     @functools.cached_property
-    def _content(self) -> dict[str, list[str]]:
-        content: dict[str, list[str]] = json.loads(self.format("json"))
-        return content
+    def _content(self) -> list[tuple[str, str]]:
+        row = ffi.new("char[]", self.width + 1)
+        return [(call("alignment_row", self, i, OUT, row), decode(row)) for i in range(len(self))]
 
     @property
     def names(self) -> list[str]:
         """Whole FASTA headers, which may repeat."""
-        return list(self._content["names"])
+        return [name for name, _ in self._content]
 
     @property
     def rows(self) -> list[str]:
         """With "-" for every gap."""
-        return list(self._content["rows"])
+        return [row for _, row in self._content]
 
     @property
     def width(self) -> int:

@@ -1,6 +1,6 @@
 """Classifying samples."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from bioopt._options import OptionValue, make_options, takes_options
 from bioopt._run import Run
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prediction:
     """What a model says about some samples. Figures are NaN where no true class is known."""
 
@@ -32,7 +32,7 @@ class Prediction:
     auc: float
     #: True classes by predicted ones.
     confusion: NDArray[np.uint64]
-    summary: str = field(repr=False)
+    summary: str
 
     def to_frame(self) -> Any:
         """As a pandas frame, with a row for each sample."""
@@ -42,6 +42,9 @@ class Prediction:
         unusual = [",".join(ways) for ways in self.unusual]
         columns = {"class": self.predicted, **scores, "unusual": unusual, "true_class": self.truth}
         return pandas.DataFrame(columns, pandas.Index(self.samples, name="sample"))
+
+    def __repr__(self) -> str:
+        return self.summary.rstrip()
 
 
 def _unusual_names(bits: int) -> tuple[str, ...]:

@@ -49,6 +49,7 @@ def make_options(component: str, values: Mapping[str, OptionValue]) -> Any:
     return options
 
 
+@functools.cache
 def _document(option: Option) -> str:
     facts = [option.type, option.range, option.default and f"default {option.default}"]
     heading = f"{option.name} : {', '.join(filter(None, facts))}"

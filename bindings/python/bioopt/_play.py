@@ -18,6 +18,7 @@ from bioopt._run import Run
 Record = dict[str, Any]
 
 _FORMATS = {".tsv": lib.BIOOPT_FORMAT_TSV, ".txt": lib.BIOOPT_FORMAT_TEXT}
+_RECORDS_AT_ONCE = 1000
 
 
 def _line_of(record: object) -> str:
@@ -41,9 +42,17 @@ class Puzzles(Handle):
         """From environments, or from mappings with the keys of a puzzle file, or a frame."""
         if hasattr(records, "to_json"):  # pandas, which writes its missing values as null
             records = json.loads(records.to_json(orient="records"))
-        text = "\n".join(map(_line_of, records)).encode()
+        self.__setstate__("\n".join(map(_line_of, records)).encode())
+
+    def __setstate__(self, text: bytes) -> None:
         maker = ("puzzles_parse", text) if text else ("puzzles_create", None)
         self._handle = call(*maker, len(text))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Puzzles, ((),), self._lines(0, len(self))
+
+    def _lines(self, first: int, count: int) -> bytes:
+        return bytes(call("puzzles_format", self, first, count, lib.BIOOPT_FORMAT_JSON))
 
     @classmethod
     def read(cls, path: StrPath) -> Self:
@@ -59,12 +68,16 @@ class Puzzles(Handle):
     def __getitem__(self, index: slice) -> "Puzzles": ...
     def __getitem__(self, index: int | slice) -> "Record | Puzzles":
         chosen = range(len(self))[index]
-        if isinstance(chosen, range):
-            return Puzzles(self[i] for i in chosen)
-        return dict(json.loads(call("puzzles_format", self, chosen, 1, lib.BIOOPT_FORMAT_JSON)))
+        if isinstance(chosen, int):
+            return dict(json.loads(self._lines(chosen, 1)))
+        part = Puzzles(())
+        part.__setstate__(b"".join(self._lines(i, 1) for i in chosen))
+        return part
 
     def __iter__(self) -> Iterator[Record]:
-        return (self[index] for index in range(len(self)))
+        for first in range(0, len(self), _RECORDS_AT_ONCE):
+            lines = self._lines(first, min(len(self) - first, _RECORDS_AT_ONCE))
+            yield from json.loads(b"[%s]" % b",".join(lines.splitlines()))
 
     def __add__(self, other: "PuzzleList") -> Self:
         second = as_puzzles(other)
@@ -99,9 +112,6 @@ class Puzzles(Handle):
         import pandas as pd  # optional
 
         return pd.DataFrame(list(self))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Puzzles, (list(self),)
 
     def __repr__(self) -> str:
         return f"<bioopt.Puzzles of {len(self)} records>"

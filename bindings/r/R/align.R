@@ -2,8 +2,7 @@
 # any Stockholm annotation, but that is used only while the rows are as the handle has them.
 
 new_alignment <- function(handle, details = NULL) {
-  content <- .Call(C_alignment_content, handle)
-  rows <- stats::setNames(unlist(content$rows), unlist(content$names))
+  rows <- .Call(C_alignment_rows, handle)
   origin <- list2env(list(handle = handle, rows = rows), parent = emptyenv())
   structure(rows, class = c("bioopt_alignment", "character"), origin = origin, details = details)
 }

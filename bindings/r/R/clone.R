@@ -26,7 +26,7 @@ imitate <- function(x, ..., progress = FALSE) {
     model = new_clone(.Call(C_imitate_result, run)),
     stop_reason = stop_reason,
     curve = utils::read.delim(text = texts$tsv),
-    details = simplify_json(.Call(C_parse_json, charToRaw(texts$json))),
+    details = parse_json(texts$json),
     report = texts$txt
   )
   new_object(fields, "imitation")

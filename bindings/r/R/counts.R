@@ -28,7 +28,8 @@ count_kmers <- function(sheet = NULL, ..., reads = NULL, progress = FALSE) {
 matrix_values <- function(handle) {
   samples <- .Call(C_matrix_describe, handle)$samples
   content <- .Call(C_matrix_values, handle)
-  matrix(content$values, length(samples), dimnames = list(samples, content$features))
+  dimnames(content$values) <- list(samples, content$features)
+  content$values
 }
 
 read_counts <- function(path) {

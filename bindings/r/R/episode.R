@@ -45,14 +45,10 @@ act <- function(episode, actions) {
   new_episode(take_actions(handle, episode$env, actions), episode$env)
 }
 
-# C's last index varies fastest, and R's first.
-from_c_array <- function(values, shape) {
-  if (length(shape) > 1) aperm(array(values, rev(shape))) else values
-}
-
 observe <- function(episode) {
-  values <- .Call(C_episode_observe, handle_of(episode, "episode"), env_of(episode))$values
-  from_c_array(values, episode$env$observation_shape)
+  values <- .Call(C_episode_observe, handle_of(episode, "episode"), env_of(episode))$observation
+  shape <- episode$env$observation_shape
+  if (length(shape) > 1) array(values, shape) else values
 }
 
 fold_solution <- function(handle, episode) {
@@ -126,8 +122,7 @@ batch_sample <- function(batch) {
 
 batch_observe <- function(batch) {
   seen <- .Call(C_batch_observe, handle_of(batch, "batch"))
-  seen$observation <- from_c_array(seen$observation, c(batch$size, batch$env$observation_shape))
-  seen$legal <- from_c_array(seen$legal, c(batch$size, batch$env$actions))
+  dim(seen$observation) <- c(batch$size, batch$env$observation_shape)
   seen
 }
 

@@ -2,18 +2,18 @@
 # apply is NULL.
 
 # A row for each record. An interval becomes two columns, and a field that a record lacks is NA.
-records_frame <- function(records) {
+records_frame <- function(records, columns = names(records[[1]])) {
   if (length(records) == 0) {
     return(NULL)
   }
-  rows <- lapply(unname(records), function(record) {
-    ends <- stats::setNames(as.list(record$interval), c("low", "high")[seq_along(record$interval)])
-    c(record[names(record) != "interval"], ends)
-  })
-  columns <- sapply(names(rows[[1]]), simplify = FALSE, function(column) {
-    unlist(lapply(rows, function(row) row[[column]] %||% NA))
-  })
-  data.frame(columns, row.names = names(records))
+  column_of <- function(name, part = 1) {
+    unlist(lapply(unname(records), function(record) record[[name]][[part]] %||% NA))
+  }
+  cells <- sapply(setdiff(columns, "interval"), column_of, simplify = FALSE)
+  if (length(records[[1]]$interval) > 0) {
+    cells <- c(cells, list(low = column_of("interval"), high = column_of("interval", 2)))
+  }
+  data.frame(cells, row.names = names(records))
 }
 
 evidence_fields <- function(handle, details, model) {

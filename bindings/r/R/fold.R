@@ -47,6 +47,9 @@ fold_many <- function(sequences = NULL, ..., path = NULL, progress = FALSE) {
   if (is.null(sequences) == is.null(path)) {
     fail("argument", "give either `sequences` or `path`")
   }
+  if (is_path(sequences)) {
+    path <- sequences
+  }
   options <- split_fold_options(...)
   rules <- options_handle("hp", options$rules)
   chains <- if (is.null(path)) {
@@ -108,7 +111,7 @@ as.data.frame.bioopt_foldings <- function(x, ...) {
     "name", "sequence", "energy", "lower_bound", "proven_optimal", "optimal_folds", "moves",
     "stop_reason"
   )
-  records_frame(lapply(unname(x), `[`, columns))
+  records_frame(unname(unclass(x)), columns)
 }
 
 print.bioopt_foldings <- function(x, ...) {

@@ -54,6 +54,15 @@ collect_texts <- function(text_at) {
   texts
 }
 
+parse_json <- function(text) {
+  .Call(C_parse_json, charToRaw(text))
+}
+
+# As for the command, one string is a path if a file has that name, or it has a dot or a slash.
+is_path <- function(x) {
+  is.character(x) && length(x) == 1 && is.null(names(x)) && (grepl("[./]", x) || file.exists(x))
+}
+
 by_rows <- function(values, rows, columns) {
   matrix(values, ncol = length(columns), byrow = TRUE, dimnames = list(rows, columns))
 }

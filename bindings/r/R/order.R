@@ -23,6 +23,10 @@ order_reads <- function(reads = NULL, genome = NULL, ..., path = NULL, genome_pa
   if (is.null(reads) == is.null(path)) {
     fail("argument", "give either `reads` or `path`")
   }
+  if (is_path(reads)) {
+    path <- reads
+    reads <- NULL
+  }
   if (!is.null(genome) && !is.character(reads) || !is.null(genome_path) && is.null(path)) {
     fail("argument", "`genome` goes with the bases of reads, and `genome_path` with `path`")
   }
@@ -42,6 +46,9 @@ order_scores <- function(scores = NULL, ..., path = NULL, progress = FALSE) {
     fail("argument", "give either `scores` or `path`")
   }
   options <- options_handle("order", seeded_options(...))
+  if (is_path(scores)) {
+    path <- scores
+  }
   if (!is.null(path)) {
     return(finish_ordering(.Call(C_order_scores_read_start, path, options), progress))
   }

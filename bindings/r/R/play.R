@@ -90,19 +90,8 @@ compare_players <- function(x, players = NULL, ..., models = list(), progress = 
   new_object(c(fields, details[c("reference", "puzzles", "unproven")]), "comparison")
 }
 
-# JSON's arrays of texts or numbers become vectors.
-simplify_json <- function(node) {
-  if (!is.list(node)) {
-    node
-  } else if (is.null(names(node)) && !any(vapply(node, is.list, TRUE))) {
-    unlist(node)
-  } else {
-    lapply(node, simplify_json)
-  }
-}
-
 `[[.bioopt_puzzles` <- function(x, i) {
-  simplify_json(.Call(C_parse_json, charToRaw(unclass(x)[[i]])))
+  parse_json(unclass(x)[[i]])
 }
 
 `[.bioopt_puzzles` <- function(x, i) {
@@ -118,7 +107,7 @@ c.bioopt_puzzles <- function(...) {
 }
 
 as.list.bioopt_puzzles <- function(x, ...) {
-  lapply(seq_along(x), function(i) x[[i]])
+  lapply(unname(unclass(x)), parse_json)
 }
 
 as.data.frame.bioopt_puzzles <- function(x, ...) {
@@ -126,8 +115,7 @@ as.data.frame.bioopt_puzzles <- function(x, ...) {
     id = character(), difficulty = numeric(), tokens = numeric(), par = numeric(),
     player = character(), score = numeric(), gaps = numeric(), proven_optimal = logical()
   )
-  columns <- names(empty)
-  records_frame(lapply(x, function(record) stats::setNames(record[columns], columns))) %||% empty
+  records_frame(as.list(x), names(empty)) %||% empty
 }
 
 print.bioopt_puzzles <- function(x, ...) {

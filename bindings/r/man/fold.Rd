@@ -26,7 +26,7 @@ write_folds(x, path, format = c("pdb", "coordinates", "moves"))
 \code{\link{bioopt_options}("fold")}. With sequences, also those of \code{\link{hp_env}}, such as
 \code{lattice} and \code{energies}.}
 \item{progress}{Whether to show a bar.}
-\item{sequences}{A character vector, which may have names.}
+\item{sequences}{A character vector, which may have names, or a path.}
 \item{path}{For \code{fold_many}, a file of FASTA or of one chain a line. For \code{write_folds},
 the file to write.}
 \item{folding, x}{A folding. \code{write_folds} also takes a list of them.}

@@ -11,7 +11,7 @@ order_reads(reads = NULL, genome = NULL, ..., path = NULL, genome_path = NULL,
 order_scores(scores = NULL, ..., path = NULL, progress = FALSE)
 }
 \arguments{
-\item{reads}{The reads' bases, or an environment from \code{\link{assembly_env}}.}
+\item{reads}{The reads' bases, a path, or an environment from \code{\link{assembly_env}}.}
 \item{genome, genome_path}{Bases, or with \code{path} a FASTA file. They only judge the result.}
 \item{...}{Options such as \code{both_strands}, \code{mismatches}, \code{closed} and
 \code{minimise}; see \code{\link{bioopt_options}("order")}.}

@@ -12,9 +12,23 @@ static SEXP alignment_read(SEXP path)
     RETURN_NEW(alignment, bioopt_alignment_read(PATH(path), out));
 }
 
-static SEXP alignment_content(SEXP alignment)
+static SEXP alignment_rows(SEXP alignment)
 {
-    RETURN_JSON(bioopt_alignment_format(GET(alignment, alignment), BIOOPT_FORMAT_JSON, out));
+    size_t count = 0;
+    size_t width = 0;
+    check(bioopt_alignment_shape(GET(alignment, alignment), &count, &width, NULL));
+    SEXP rows = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)count));
+    SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)count));
+    char *row = SCRATCH(char, width + 1);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = NULL;
+        check(bioopt_alignment_row(GET(alignment, alignment), i, &name, row));
+        set_text(names, i, name);
+        set_text(rows, i, row);
+    }
+    Rf_setAttrib(rows, R_NamesSymbol, names);
+    UNPROTECT(2);
+    return rows;
 }
 
 static SEXP alignment_format(SEXP alignment, SEXP format, SEXP path)
@@ -58,7 +72,7 @@ static SEXP align_details(SEXP run)
 
 const R_CallMethodDef align_routines[] = {
     {ROUTINE(alignment_create, 2)},   {ROUTINE(alignment_read, 1)},
-    {ROUTINE(alignment_content, 1)},  {ROUTINE(alignment_format, 3)},
+    {ROUTINE(alignment_rows, 1)},     {ROUTINE(alignment_format, 3)},
     {ROUTINE(alignment_accuracy, 2)}, {ROUTINE(align_start, 2)},
     {ROUTINE(refine_start, 2)},       {ROUTINE(align_result, 1)},
     {ROUTINE(align_details, 1)},      {0},

@@ -16,14 +16,36 @@ static SEXP convert_object(json_t *object)
     return record_end(record);
 }
 
+static bool holds_only(const json_t *array, json_type type, json_type other_type)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const json_type found = json_typeof(json_array_get(array, i));
+        if (found != type && found != other_type) {
+            return false;
+        }
+    }
+    return json_array_size(array) > 0;
+}
+
+/* Only texts, or only numbers, make a vector, and anything else a list. */
 static SEXP convert_array(const json_t *array)
 {
-    SEXP list = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)json_array_size(array)));
+    const SEXPTYPE type = holds_only(array, JSON_STRING, JSON_STRING)  ? STRSXP
+                          : holds_only(array, JSON_INTEGER, JSON_REAL) ? REALSXP
+                                                                       : VECSXP;
+    SEXP items = PROTECT(Rf_allocVector(type, (R_xlen_t)json_array_size(array)));
     for (size_t i = 0; i < json_array_size(array); i++) {
-        SET_VECTOR_ELT(list, (R_xlen_t)i, convert(json_array_get(array, i)));
+        json_t *item = json_array_get(array, i);
+        if (type == STRSXP) {
+            set_text(items, i, json_string_value(item));
+        } else if (type == REALSXP) {
+            REAL(items)[i] = json_number_value(item);
+        } else {
+            SET_VECTOR_ELT(items, (R_xlen_t)i, convert(item));
+        }
     }
     UNPROTECT(1);
-    return list;
+    return items;
 }
 
 static SEXP convert(json_t *node)

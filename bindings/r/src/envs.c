@@ -15,11 +15,44 @@ static size_t observation_size(const bioopt_env *env)
     return size;
 }
 
-static void put_floats(SEXP record, const char *name, const float *floats, size_t count)
+/* The library's last index varies fastest, and R's first. For each place of an observation in R,
+ * this gives the place in the library's. */
+static const size_t *observation_places(const bioopt_env *env)
 {
-    double *values = REAL(put_vector(record, name, REALSXP, count));
-    for (size_t i = 0; i < count; i++) {
-        values[i] = floats[i];
+    size_t size = 0;
+    size_t rank = 0;
+    size_t shape[BIOOPT_MAX_RANK];
+    check(bioopt_env_observation(env, &size, &rank, shape, NULL, NULL));
+    size_t *places = SCRATCH(size_t, size);
+    for (size_t i = 0; i < size; i++) {
+        places[i] = 0;
+        for (size_t axis = 0, rest = i; axis < rank; rest /= shape[axis++]) {
+            places[i] = places[i] * shape[axis] + rest % shape[axis];
+        }
+    }
+    return places;
+}
+
+/* The first index is the episode. */
+static void put_observations(SEXP record, const bioopt_env *env, const float *floats, size_t count)
+{
+    const size_t size = observation_size(env);
+    const size_t *places = observation_places(env);
+    double *values = REAL(put_vector(record, "observation", REALSXP, count * size));
+    for (size_t i = 0; i < size; i++) {
+        for (size_t episode = 0; episode < count; episode++) {
+            *values++ = floats[episode * size + places[i]];
+        }
+    }
+}
+
+static void put_masks(SEXP record, const uint8_t *masks, size_t count, size_t actions)
+{
+    int *values = LOGICAL(put(record, "legal", Rf_allocMatrix(LGLSXP, (int)count, (int)actions)));
+    for (size_t action = 0; action < actions; action++) {
+        for (size_t episode = 0; episode < count; episode++) {
+            *values++ = masks[episode * actions + action];
+        }
     }
 }
 
@@ -152,7 +185,7 @@ static SEXP episode_observe(SEXP episode, SEXP env)
     float *observation = SCRATCH(float, size);
     check(bioopt_episode_observe(GET(episode, episode), observation));
     SEXP record = record_start();
-    put_floats(record, "values", observation, size);
+    put_observations(record, GET(env, env), observation, 1);
     return record_end(record);
 }
 
@@ -222,15 +255,13 @@ static SEXP batch_observe(SEXP batch)
 {
     const size_t size = batch_size(batch);
     const bioopt_env *env = GET(env, CDR(R_ExternalPtrTag(batch)));
-    const size_t value_count = size * observation_size(env);
-    const size_t mask_count = size * action_count(env);
-    float *observations = SCRATCH(float, value_count);
-    uint8_t *masks = SCRATCH(uint8_t, mask_count);
+    float *observations = SCRATCH(float, size *observation_size(env));
+    uint8_t *masks = SCRATCH(uint8_t, size * action_count(env));
     SEXP record = record_start();
     double *objectives = REAL(put_vector(record, "objective", REALSXP, size));
     check(bioopt_batch_observe(GET(batch, batch), observations, masks, objectives));
-    put_floats(record, "observation", observations, value_count);
-    put_bits(record, "legal", masks, mask_count, 1);
+    put_observations(record, env, observations, size);
+    put_masks(record, masks, size, action_count(env));
     return record_end(record);
 }
 

@@ -121,7 +121,8 @@ static SEXP matrix_values(SEXP matrix)
     check(bioopt_matrix_shape(GET(matrix, matrix), &features, &samples));
     SEXP buffer = PROTECT(new_handle(KIND_buffer));
     SEXP record = record_start();
-    double *values = REAL(put_vector(record, "values", REALSXP, features * samples));
+    double *values =
+        REAL(put(record, "values", Rf_allocMatrix(REALSXP, (int)samples, (int)features)));
     SEXP names = put_vector(record, "features", STRSXP, features);
     const char *name = NULL;
     check(bioopt_matrix_rows(GET(matrix, matrix), 0, features, values, &GET(buffer, buffer)));

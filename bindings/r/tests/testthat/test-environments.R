@@ -23,6 +23,7 @@ test_that("a fold's coordinates and a board's columns give their objectives", {
   touching <- as.matrix(dist(sites[-1])) == 1 & abs(outer(1:20, 1:20, "-")) > 1
   expect_equal(fold$objective, -sum(touching[sites$residue == "H", sites$residue == "H"]) / 2)
   expect_equal(fold$objective, -9)
+  expect_equal(observe(fold), unname(cbind(sites$residue == "H", 1, sites$x, sites$y)))
   board <- learn(standard_env("puzzle", standard_names("puzzle")[[1]]), episodes = 20)$best
   expect_equal(puzzle_score(board$env, solution(board)), board$objective)
 })

@@ -57,6 +57,8 @@ test_that("many chains are folded and written", {
   path <- tempfile()
   writeLines(c(">a", "HPPH", ">b", "H2P2H2PH"), path)
   foldings <- revived(fold_many(path = path, seed = 1))
+  expect_named(fold_many(path), c("a", "b"))
+  expect_named(fold_many("HPPH"), "chain1")
   expect_equal(foldings, fold_many(c(a = "HPPH", b = "H2P2H2PH"), seed = 1))
   expect_equal(as.data.frame(foldings)$energy, unname(vapply(foldings, energy_of, 0)))
   expect_output(print(foldings), "lower_bound")
