@@ -108,7 +108,7 @@ class Contigs(Handle, Sequence[Contig]):
 def assemble(reads: Files, *, progress: bool = False, **options: OptionValue) -> Contigs:
     """Assembles one sample of a small genome, and gives its contigs, longest first.
 
-    `reads` is one or more FASTA, FASTQ or BAM files: paired, interleaved or single.
+    `reads` is one or more FASTA, FASTQ, BAM or CRAM files: paired, interleaved or single.
     """
     sheet = Sheet().add("reads", reads=reads)
     run = Run._adopt(call("assemble_start", sheet, make_options("assemble", options)))

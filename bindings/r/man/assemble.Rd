@@ -17,7 +17,7 @@ compare_contigs(x, reference)
 contigs_env(x, ...)
 }
 \arguments{
-\item{reads}{Paths of FASTA, FASTQ or BAM files: paired, interleaved or single.}
+\item{reads}{Paths of FASTA, FASTQ, BAM or CRAM files: paired, interleaved or single.}
 \item{...}{Options; see \code{\link{bioopt_options}("assemble")}, or \code{"assembly"} for
 \code{contigs_env}.}
 \item{progress}{Whether to show a bar.}
