@@ -40,7 +40,7 @@ pool_size budget_pool_size(const training *train, const gecko_config *config, si
 static size_t pool_bytes(const training *train, pool_size size)
 {
     const size_t samples = train->set.samples;
-    const size_t sketch = sizeof(int16_t) * MIN(samples + SKETCH_BLOCK, SKETCH_WIDEST);
+    const size_t sketch = sizeof(int16_t) * MIN(samples + 1, SKETCH_WIDEST);
     return size.held * (samples * sizeof(float) + HELD_BYTES) + size.ranked * RANKED_BYTES +
            MIN(size.held, MOST_SKETCHES) * sketch + samples * SAMPLE_BYTES;
 }

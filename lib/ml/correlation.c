@@ -12,9 +12,8 @@ bioopt_status sketches_init(sketch_set *sketches, size_t count, size_t samples)
     sketches->search = CHOOSE_KERNEL(most_correlated, isa);
     sketches->count = count;
     sketches->samples = samples;
-    sketches->width =
-        MIN((samples + SKETCH_BLOCK - 1) / SKETCH_BLOCK * SKETCH_BLOCK, SKETCH_WIDEST);
-    return ALLOC_ALIGNED(sketches->values, count * sketches->width);
+    sketches->width = MIN(samples + samples % 2, SKETCH_WIDEST);
+    return ALLOC_ALIGNED(sketches->values, (count + SKETCH_GROUP) * sketches->width);
 }
 
 void sketches_clear(sketch_set *sketches)
@@ -33,6 +32,6 @@ void sketches_set(const sketch_set *sketches, size_t row, const float *values)
     const moments of = moments_of(spaced, used);
     const double scale = sketch_length / (of.deviation * sqrt((double)used));
     for (size_t i = 0; i < used; i++) {
-        sketches->values[row * sketches->width + i] = (int16_t)((spaced[i] - of.mean) * scale);
+        sketch_pair(sketches, row, i - i % 2)[i % 2] = (int16_t)((spaced[i] - of.mean) * scale);
     }
 }
