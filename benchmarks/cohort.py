@@ -1,12 +1,14 @@
-"""Goes from simulated FASTQ to a signature within a memory limit, and prints a Markdown table.
+"""Goes from FASTQ to a signature within a memory limit, and prints a Markdown table.
 
-The reads come from simulate_reads.c, which plants three marker transcripts. The study is run at its
-full size, with a tenth of the reads, and with a tenth of the samples. Then many small samples are
-run with few open files allowed. The full size takes 13 GB of disk for its reads.
+First comes a real study under BIOOPT_DATA. The other reads come from simulate_reads.c, which plants
+three marker transcripts. That study is run at its full size, with a tenth of the reads, and with a
+tenth of the samples. Then many small samples are run with few open files allowed. The full size
+takes 13 GB of disk for its reads.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 from dataclasses import dataclass, replace
@@ -14,6 +16,7 @@ from pathlib import Path
 
 from counting import measure
 
+REAL = Path(os.environ.get("BIOOPT_DATA", "../shared/data")).resolve() / "gecko/mouse_gut_16s"
 COMPLEMENT = str.maketrans("ACGT", "TGCA")
 READS_PER_TRANSCRIPT = 50
 LEAST_SAMPLES = 6
@@ -52,6 +55,16 @@ def run(bioopt: Path, study: Study, flags: list[str]) -> None:
         )
 
 
+def run_real(bioopt: Path, flags: list[str]) -> None:
+    if not REAL.exists():
+        print(f"Skipped: there is no {REAL}. Set BIOOPT_DATA.\n")
+        return
+    command = [str(bioopt), "gecko", str(REAL / "labels.tsv"), "--size", "5", *flags]
+    with tempfile.TemporaryDirectory() as name:
+        cost = measure(command, Path(name))
+    print(f"The MiSeq SOP takes {cost.wall:.1f} s and {cost.megabytes:.0f} MB.\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bioopt", type=Path, help="path of the bioopt command, in a build folder")
@@ -71,13 +84,15 @@ def main() -> None:
         studies.append(Study(args.small_samples, reads=1000, transcripts=200, open_files=256))
 
     print(f"memory = {args.memory}, threads = {args.threads}\n")
+    flags = ["--memory", args.memory, "--threads", str(args.threads)]
+    run_real(bioopt, flags)
     print(
         "| Samples | Reads | Open files | Wall (s) | CPU (s) | Peak memory (MB) "
         "| K-mers in a marker | Markers found |"
     )
     print("|--:|--:|--:|--:|--:|--:|--:|--:|")
     for study in studies:
-        run(bioopt, study, ["--memory", args.memory, "--threads", str(args.threads)])
+        run(bioopt, study, flags)
 
 
 if __name__ == "__main__":

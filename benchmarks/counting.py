@@ -1,4 +1,4 @@
-"""Times k-mer counting beside KMC and Jellyfish, on simulated reads, and prints a Markdown table.
+"""Times k-mer counting beside KMC, on simulated reads, and prints a Markdown table.
 
 Every program counts canonical k-mers, keeps them all, and writes its own binary file. bioopt
 and KMC get the same threads and memory, and KMC runs both on disk and in RAM. With 2 GB, diverse
@@ -7,6 +7,8 @@ reads make bioopt spill from about 7,000,000 on.
 
 import argparse
 import gzip
+import itertools
+import math
 import multiprocessing
 import os
 import random
@@ -94,10 +96,7 @@ def commands(
         "bioopt": f"bioopt count {reads.name} {ours} -o out.kmers",
         "KMC on disk": f"{kmc} {reads.name} out .",
         "KMC in RAM": f"{kmc} -r {reads.name} out .",
-        "Jellyfish": f"jellyfish count -C -m {k} -t {threads} -s 32M -o out.jf {reads.name}",
     }
-    if reads.suffix == ".gz":
-        del lines["Jellyfish"]  # It does not read gzip.
     found = {name: line.split() for name, line in lines.items()}
     found["bioopt"][0] = str(bioopt)
     return {name: command for name, command in found.items() if shutil.which(command[0])}
@@ -108,41 +107,36 @@ def compare(label: str, programs: dict[str, list[str]], folder: Path, repeats: i
         name: min((measure(command, folder) for _ in range(repeats)), key=lambda cost: cost.wall)
         for name, command in programs.items()
     }
-    for name, cost in costs.items():
-        print(
-            f"| {label} | {name} | {cost.wall:.2f} | {cost.cpu:.2f} | {cost.megabytes:.0f} "
-            f"| {cost.wall / costs['bioopt'].wall:.1f} |",
-            flush=True,
-        )
+    cells = [f"{cost.wall:.1f} s, {cost.megabytes:,.0f} MB" for cost in costs.values()]
+    ours = costs.pop("bioopt").wall
+    lead = min((cost.wall for cost in costs.values()), default=math.nan) / ours
+    print(f"| {label} | {' | '.join(cells)} | {lead:.1f} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bioopt", type=Path, help="path of the bioopt command")
-    parser.add_argument("--reads", type=int, default=2_000_000)
+    parser.add_argument("--reads", type=int, nargs="+", default=[2_000_000, 8_000_000])
     parser.add_argument("-k", type=int, default=30)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--memory", type=int, default=2, help="in GB; KMC needs at least 2")
-    parser.add_argument("--jellyfish", action="store_true", help="run it too, which is slow")
-    parser.add_argument("--repeats", type=int, default=1, help="report the fastest of this many")
+    parser.add_argument("--repeats", type=int, default=2, help="report the fastest of this many")
     args = parser.parse_args()
     bioopt = args.bioopt.resolve(strict=True)
 
-    print(f"{args.reads:,} reads of {READ_LENGTH} bases, k = {args.k}, threads = {args.threads}\n")
-    print("| Reads | Program | Wall (s) | CPU (s) | Peak memory (MB) | Wall / bioopt's |")
-    print("|---|---|--:|--:|--:|--:|")
+    names = list(commands(bioopt, Path(), args.k, args.threads, args.memory))
+    print(f"Reads of {READ_LENGTH} bases, k = {args.k}, threads = {args.threads}\n")
+    print(f"| Reads | {' | '.join(names)} | KMC / bioopt |\n|---|{'--:|' * (len(names) + 1)}")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         files = {"plain": folder / "reads.fastq", "gzip": folder / "reads.fastq.gz"}
-        for kind in KINDS:
+        for count, kind in itertools.product(args.reads, KINDS):
             # A child's peak memory starts from its parent's, so this process must stay small.
             with multiprocessing.Pool(1) as pool:
-                pool.apply(simulate, (kind, args.reads, files["plain"], files["gzip"]))
+                pool.apply(simulate, (kind, count, files["plain"], files["gzip"]))
             for form, reads in files.items():
                 programs = commands(bioopt, reads, args.k, args.threads, args.memory)
-                if not args.jellyfish:
-                    programs.pop("Jellyfish", None)
-                compare(f"{kind}, {form}", programs, folder, args.repeats)
+                compare(f"{count / 1e6:g} million, {kind}, {form}", programs, folder, args.repeats)
 
 
 if __name__ == "__main__":
