@@ -50,20 +50,22 @@ static void skip_blanks(text_span *text)
     }
 }
 
-/* Takes the next line that has its ending and is not blank. */
+/* Takes the next line that is not blank. False if it has no ending, and so may have been cut. */
 static bool take_line(text_span *text, text_span *line)
 {
-    for (*line = (text_span){text->at, text->at}; text->at < text->end; text->at++) {
-        if (*text->at == '\n' || *text->at == '\r') {
-            line->end = text->at;
-            skip_blanks(line);
-            if (line->at < line->end) {
-                return true;
-            }
-            line->at = text->at + 1;
+    do {
+        line->at = text->at;
+        while (text->at < text->end && *text->at != '\n' && *text->at != '\r') {
+            text->at++;
         }
-    }
-    return false;
+        line->end = text->at;
+        skip_blanks(line);
+        if (text->at == text->end) {
+            return false;
+        }
+        text->at++;
+    } while (line->at == line->end);
+    return true;
 }
 
 /* Takes bases, and gives their number. */
@@ -113,15 +115,15 @@ static bool parse_count(text_span line, uint64_t *count)
            (is_over(line) || parse_real_count((text_span){start, line.end}, count));
 }
 
-/* Such as "kmer,count": more than one word, of which the second is no number. */
+/* Such as "kmer,count": its first word is no k-mer, and its second no number. */
 static bool is_header(text_span line)
 {
-    const char first = *line.at;
-    while (line.at < line.end && !is_blank(*line.at)) {
-        line.at++;
+    bool is_kmer = true;
+    for (; line.at < line.end && !is_blank(*line.at); line.at++) {
+        is_kmer &= strchr("ACGTUN", *line.at) != NULL;
     }
     skip_blanks(&line);
-    return first != '>' && first != '@' && line.at < line.end && !strchr("0123456789-.", *line.at);
+    return !is_kmer && line.at < line.end && !strchr("0123456789-.", *line.at);
 }
 
 /* Numbered reads of one length look the same, but their numbers only ever rise. */
@@ -160,11 +162,11 @@ size_t text_counts_recognise(const char *start, size_t size)
     if (take_line(&rest, &line) && *line.at == '>') {
         return recognise_records(text);
     }
-    if (line.at < line.end && is_header(line)) {
-        take_line(&rest, &line);
+    const size_t k = recognise_line(line);
+    if (k > 0 || (line.at < line.end && *line.at == '@')) {
+        return k;
     }
-    line.end = text.end; /* a lone line need have no ending */
-    skip_blanks(&line);
+    take_line(&rest, &line);
     return recognise_line(line);
 }
 
@@ -222,7 +224,7 @@ static bioopt_status read_line(text_counts *file, text_line whole, uint64_t *tot
     }
     const bool is_first = !file->started;
     file->started = true;
-    if (is_first && is_header(line)) {
+    if (is_first && *line.at != '>' && is_header(line)) {
         return BIOOPT_OK;
     }
     if (*line.at == '>' && file->announced == 0) {
