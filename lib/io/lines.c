@@ -2,6 +2,15 @@
 
 enum { BLOCK_SIZE = 1 << 18 }; /* small enough to stay in the cache while it is parsed */
 
+/* So that no line holds a line feed, even if the file changes its line ends further on. */
+static void unify_ends(line_reader *lines, size_t from)
+{
+    for (size_t i = from; lines->terminator == '\r' && i < lines->block.size; i++) {
+        lines->block.bytes[i] =
+            (char)(lines->block.bytes[i] == '\n' ? '\r' : lines->block.bytes[i]);
+    }
+}
+
 bioopt_status lines_open(line_reader *lines, stream *input, size_t longest_mb)
 {
     *lines = (line_reader){.input = input, .longest_mb = longest_mb, .terminator = '\n'};
@@ -13,6 +22,7 @@ bioopt_status lines_open(line_reader *lines, stream *input, size_t longest_mb)
     if (!line_feed && carriage_return && carriage_return[1] != '\0') {
         lines->terminator = '\r';
     }
+    unify_ends(lines, 0);
     return BIOOPT_OK;
 }
 
@@ -38,6 +48,7 @@ bioopt_status lines_refill(line_reader *lines, char **end)
             TRY(buffer_status(block));
         } else {
             TRY(stream_append(lines->input, BLOCK_SIZE, block, &lines->ended));
+            unify_ends(lines, searched);
         }
         *end = memchr(block->bytes + searched, lines->terminator, block->size - searched);
     }

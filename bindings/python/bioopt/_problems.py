@@ -59,7 +59,7 @@ def text_list(given: Iterable[str]) -> list[str]:
     """NaN must not become the bases N, A and N."""
     if isinstance(given, str):
         raise TypeError(f"a list of strings is needed, not the one string {given[:20]!r}")
-    texts = []
+    texts: list[str] = []
     for item in given:
         text = item if type(item) is str else label_text(item)
         if text is None:

@@ -48,8 +48,8 @@ void labels_clear(row_labels *labels)
 
 void label_spell_id(const char *name, size_t length, bioopt_buffer *id)
 {
-    const bool is_markup = length == 0 || name[0] == '#' || name[0] == '>' || strncmp(name, "//", 2) == 0 ||
-                           strncmp(name, "CLUSTAL", 7) == 0;
+    const bool is_markup = length == 0 || name[0] == '#' || name[0] == '>' ||
+                           strncmp(name, "//", 2) == 0 || strncmp(name, "CLUSTAL", 7) == 0;
     buffer_rewind(id);
     buffer_puts(id, is_markup ? "_" : "");
     buffer_append(id, name, length);
