@@ -53,6 +53,10 @@ order_scores <- function(scores = NULL, ..., path = NULL, progress = FALSE) {
     return(finish_ordering(.Call(C_order_scores_read_start, path, options), progress))
   }
   rows <- t(as.matrix(scores))
+  items <- colnames(rows)
+  if (length(items) > 0 && !anyDuplicated(items) && setequal(items, rownames(rows))) {
+    rows <- rows[match(items, rownames(rows)), , drop = FALSE]
+  }
   if (is.numeric(rows)) {
     storage.mode(rows) <- "double"
   }
