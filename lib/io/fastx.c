@@ -209,7 +209,7 @@ static bioopt_status read_header(fastx_parser *parser, read_facts *facts)
                          parser->marker, parser->name.bytes);
     }
     const text_line rest =
-        line_trimmed((text_line){parser->header.text + 1, parser->header.length - 1});
+        line_without_indent((text_line){parser->header.text + 1, parser->header.length - 1});
     if (parser->marker == '>') {
         TRY(blame_line(stream_name(parser->lines.input), parser->lines.number,
                        line_check_header(rest)));

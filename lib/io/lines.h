@@ -81,12 +81,16 @@ static inline text_line line_without_mark(text_line line)
     return mark > 0 ? (text_line){line.text + mark, line.length - mark} : line;
 }
 
+static inline text_line line_without_indent(text_line line)
+{
+    const size_t indent = line_indent(line);
+    return indent > 0 ? (text_line){line.text + indent, line.length - indent} : line;
+}
+
 /* Without such a mark, and without the blanks around it. */
 static inline text_line line_trimmed(text_line line)
 {
-    line = line_without_end_blanks(line_without_mark(line));
-    const size_t indent = line_indent(line);
-    return indent > 0 ? (text_line){line.text + indent, line.length - indent} : line;
+    return line_without_indent(line_without_end_blanks(line_without_mark(line)));
 }
 
 /* Whether FASTA passes over this line, once it is trimmed. */

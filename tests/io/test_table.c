@@ -149,6 +149,15 @@ static void a_sample_that_starts_without_values_is_not_dropped(void **state)
     buffer_clear(&text);
 }
 
+static void a_file_may_turn_from_cr_to_lf(void **state)
+{
+    (void)state;
+    bioopt_buffer text = {0};
+    buffer_printf(&text, "gene,a\r#%300000s\r\"x\",1\n\"y\",2\n", "");
+    assert_table(text.bytes, "a; x 1 y 2");
+    buffer_clear(&text);
+}
+
 static void numbers_equal_those_of_the_c_library(void **state)
 {
     (void)state;
@@ -227,6 +236,7 @@ int main(void)
         cmocka_unit_test(settles_a_doubtful_mark_by_the_other_numbers),
         cmocka_unit_test(names_the_place_and_the_fault),
         cmocka_unit_test(a_sample_that_starts_without_values_is_not_dropped),
+        cmocka_unit_test(a_file_may_turn_from_cr_to_lf),
         cmocka_unit_test(numbers_equal_those_of_the_c_library),
         cmocka_unit_test(gives_back_the_names_that_we_write),
         cmocka_unit_test(survives_any_changed_byte),

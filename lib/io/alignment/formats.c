@@ -4,12 +4,6 @@
 
 enum { MOST_LABELS_MB = 500 };
 
-static text_line without_indent(text_line line)
-{
-    const size_t indent = line_indent(line);
-    return (text_line){line.text + indent, line.length - indent};
-}
-
 bioopt_status parser_advance(alignment_parser *parser)
 {
     text_line *line = &parser->line;
@@ -32,7 +26,7 @@ bioopt_status parser_count_label(alignment_parser *parser, text_line label)
 bioopt_status parser_add_row(alignment_parser *parser, text_line name)
 {
     TRY(parser_count_label(parser, name));
-    name = without_indent(name);
+    name = line_without_indent(name);
     return row_builder_add(parser->builder, name.text, name.length, parser->lines.number);
 }
 
@@ -63,7 +57,7 @@ text_line take_word(text_line *rest)
         const char *end = memchr(word.text, *blank, word.length);
         word.length = end ? (size_t)(end - word.text) : word.length;
     }
-    *rest = without_indent((text_line){rest->text + word.length, rest->length - word.length});
+    *rest = line_without_indent((text_line){rest->text + word.length, rest->length - word.length});
     return word;
 }
 

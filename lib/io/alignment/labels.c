@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "io/cell.h"
+#include "io/lines.h"
 
 #include <string.h>
 
@@ -49,7 +50,8 @@ void labels_clear(row_labels *labels)
 void label_spell_id(const char *name, size_t length, bioopt_buffer *id)
 {
     const bool is_markup = length == 0 || name[0] == '#' || name[0] == '>' ||
-                           strncmp(name, "//", 2) == 0 || strncmp(name, "CLUSTAL", 7) == 0;
+                           strncmp(name, "//", 2) == 0 || strncmp(name, "CLUSTAL", 7) == 0 ||
+                           byte_order_mark_size(name) > 0;
     buffer_rewind(id);
     buffer_puts(id, is_markup ? "_" : "");
     buffer_append(id, name, length);
