@@ -200,7 +200,7 @@ CALL(foldings_format, LIST(ANY(fold_result), ANY(folding_set_name)), COUNT(2),
      FORMAT(FORM(TEXT) | TABLES), NEW(buffer))
 CALL(hp_coordinates, ONLY(folding_episode), ASK, ASK)
 CALL(hp_contacts, ONLY(folding_episode), ASK, ASK, ASK)
-CALL(chains_create, LIST("HPPH", "HHPH"), ARRAY(char *const, "a", NULL), COUNT(2), OPTIONS(hp, ""), NEW(chains))
+CALL(chains_create, LIST("HPPH", "HHPH"), ARRAY(char *const, "a", NULL, NULL), COUNT(2), OPTIONS(hp, ""), NEW(chains))
 CALL(chains_read, KEY("chains.fa"), OPTIONS(hp, ""), NEW(chains))
 CALL(chains_parse, BYTES("chains.fa"), OPTIONS(hp, ""), NEW(chains))
 CALL(chains_count, ANY(chains_read), OUT)

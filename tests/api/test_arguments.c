@@ -25,6 +25,15 @@ static const char *fault_of(const trial *t)
     return NULL;
 }
 
+/* What a _start accepts must not harm the run. Without options, that would take too long. */
+static void finish_any_run(const trial *t)
+{
+    if (t->status == BIOOPT_OK && strstr(t->row->function, "_start") &&
+        !strstr(t->change, "options")) {
+        assert_int_not_equal(bioopt_run_finish(t->made[0].pointer), BIOOPT_ERROR_INTERNAL);
+    }
+}
+
 static void each_change_has_its_outcome(void **state)
 {
     size_t faults = 0;
@@ -36,6 +45,7 @@ static void each_change_has_its_outcome(void **state)
             print_error("%s: %s\n", fault, trial_describe(&t));
             faults++;
         }
+        finish_any_run(&t);
         trial_clear(&t);
     }
     assert_int_equal(faults, 0);

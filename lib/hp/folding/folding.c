@@ -102,12 +102,14 @@ static bioopt_status read_folds(fold_record *record, const lattice_chain *chain,
 {
     const size_t bonds = chain->length - 1;
     const char *letters = chain->grid->absolute.letters;
-    TRY(ALLOC(record->directions, record->held * bonds));
     for (size_t i = 0; i < record->held; i++) {
         if (!moves[i] || strspn(moves[i], letters) != bonds || moves[i][bonds] != '\0') {
             return FAIL(BIOOPT_ERROR_INPUT, "fold %zu must be %zu of the moves %s", i + 1, bonds,
                         letters);
         }
+    }
+    TRY(ALLOC(record->directions, record->held * bonds));
+    for (size_t i = 0; i < record->held; i++) {
         for (size_t bond = 0; bond < bonds; bond++) {
             record->directions[i * bonds + bond] =
                 (uint8_t)(strchr(letters, moves[i][bond]) - letters);
