@@ -147,6 +147,7 @@ static void a_bad_line_of_text_counts_is_named(void **state)
     for (size_t i = 0; i < LENGTH(texts); i++) {
         assert_refused(SHEET("s", texts[i]), "", ":2: expected a k-mer of 3 bases");
     }
+    assert_refused(SHEET("s", "no k-mer 5\nAAC 1\n"), "", ":1: expected a k-mer of 3 bases");
     assert_refused(SHEET("s", "AAA NA\nAAC 1\n"), "", ":1: expected a k-mer of 3 bases");
     assert_fails(try_count(SHEET("s", "AAA 9223372036854775807\nAAC 1\n"), "", NULL),
                  BIOOPT_ERROR_LIMIT, "more than 2^63");

@@ -115,15 +115,18 @@ static bool parse_count(text_span line, uint64_t *count)
            (is_over(line) || parse_real_count((text_span){start, line.end}, count));
 }
 
-/* Such as "kmer,count": its first word is no k-mer, and its second no number. */
+/* Such as "kmer,count": its first word is no k-mer, and its last no number. */
 static bool is_header(text_span line)
 {
     bool is_kmer = true;
     for (; line.at < line.end && !is_blank(*line.at); line.at++) {
         is_kmer &= strchr("ACGTUN", *line.at) != NULL;
     }
-    skip_blanks(&line);
-    return !is_kmer && line.at < line.end && !strchr("0123456789-.", *line.at);
+    const char *last = NULL;
+    for (; line.at < line.end; line.at++) {
+        last = !is_blank(*line.at) && is_blank(line.at[-1]) ? line.at : last;
+    }
+    return !is_kmer && last && !strchr("0123456789-.", *last);
 }
 
 /* Numbered reads of one length look the same, but their numbers only ever rise. */
