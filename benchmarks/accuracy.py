@@ -158,12 +158,12 @@ def print_table(names: list[str], results: Values) -> None:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--splits", type=int, default=20, help="of each matrix; at least 2")
     parser.add_argument("--seed", type=int, default=0, help="of the splits")
-    parser.add_argument("bioopt", help="the command")
-    parser.add_argument("flags", nargs=argparse.REMAINDER, help="for bioopt gecko")
-    arguments = parser.parse_args()
+    parser.add_argument("bioopt", help="the command; any other flags go to bioopt gecko")
+    arguments, flags = parser.parse_known_args()
+    arguments.flags = flags
     if arguments.splits < 2:
         parser.error("--splits must be at least 2")
     return arguments
