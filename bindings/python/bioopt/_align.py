@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, Self
 
-from bioopt._native import OUT, Handle, StrPath, call, decode, ffi, lib, save_bytes, text_of
+from bioopt._native import Handle, StrPath, call, check, decode, ffi, lib, save_bytes, text_of
 from bioopt._options import make_options, takes_options
 from bioopt._run import Run
 from bioopt.errors import ArgumentError
@@ -53,8 +53,12 @@ class Alignment(Handle):
 
     @functools.cached_property
     def _content(self) -> list[tuple[str, str]]:
-        row = ffi.new("char[]", self.width + 1)
-        return [(call("alignment_row", self, i, OUT, row), decode(row)) for i in range(len(self))]
+        name, row = ffi.new("char **"), ffi.new("char[]", self.width + 1)
+        content = []
+        for index in range(len(self)):  # call() would take longer than the copying
+            check(lib.bioopt_alignment_row(self._handle, index, name, row))
+            content.append((decode(name[0]), decode(row)))
+        return content
 
     @property
     def names(self) -> list[str]:

@@ -99,16 +99,18 @@ def _encode(text: StrPath) -> bytes:
 
 
 def _to_c(value: Any, ctype: Any, keep: list[Any]) -> Any:
+    if type(value) is int:  # the commonest, spared the slow tests below
+        return value
     if value is None:
         return ffi.NULL
     if value is OUT:
         return ffi.new(ctype)
     if isinstance(value, Handle):
         return value._handle
-    if isinstance(value, str | os.PathLike):
-        return _encode(value)
     if isinstance(value, np.ndarray):
         return ffi.from_buffer(ctype, value)
+    if isinstance(value, str | os.PathLike):
+        return _encode(value)
     if isinstance(value, list):
         keep.append([ffi.new("char[]", _encode(text)) for text in value])
         return ffi.new("char *[]", keep[-1])
