@@ -30,7 +30,8 @@ static inline size_t alignment_seek(const bioopt_alignment *self, size_t sequenc
 {
     size_t first = self->starts[sequence];
     for (size_t count = alignment_length(self, sequence); count > 0; count /= 2) {
-        first += self->columns[first + count / 2] < column ? count - count / 2 : 0;
+        const size_t is_before = self->columns[first + count / 2] < column;
+        first += (count - count / 2) & -is_before; /* a branch would be mispredicted */
     }
     return first;
 }
