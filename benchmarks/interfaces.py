@@ -151,7 +151,7 @@ FEATURES = [
             f"b = Batch(HP('{CHAIN}'), 1024)\nfor _ in range(N): b.step(b.sample()), b.observe()",
             f"b <- batch(hp_env('{CHAIN}'), 1024)\n"
             "for (i in 1:N) { batch_step(b, batch_sample(b)); batch_observe(b) }"),
-    Feature("episode", "episodes", (1, 1000), no_input, "",
+    Feature("episode", "episodes", (10, 1000), no_input, "",
             f"env = HP('{CHAIN}')\nfor _ in range(N):\n e = Episode(env)\n"
             " while not e.done: e.step(e.legal_actions[0])",
             f"env <- hp_env('{CHAIN}')\n"
