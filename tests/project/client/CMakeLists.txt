@@ -9,6 +9,8 @@ foreach(library bioopt bioopt_static)
   add_executable(client_${library} client.cpp)
   add_library(plugin_${library} MODULE host.c)
   target_link_libraries(plugin_${library} PRIVATE bioopt::${library})
+  # liblinear would bind to these names, which keeps a plugin loaded.
+  target_compile_definitions(plugin_${library} PRIVATE train=own_train predict=own_predict)
   target_link_libraries(host_${library} PRIVATE bioopt::${library})
   target_link_libraries(client_${library} PRIVATE bioopt::${library})
 endforeach()
