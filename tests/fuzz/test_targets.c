@@ -1,0 +1,93 @@
+/* Every fuzz target accepts its seeds, and keeps its properties on a seeded stream of mutants. */
+#include "fuzz/fuzz.h"
+
+#include "core/random.h"
+
+#include <string.h>
+
+enum { MUTANTS = 400, MOST_EDITS = 3, LONGEST_SPAN = 12 };
+
+static const char *const awkward[] = {
+    "\n", "\r", "\t", " ",  ",", ";",  "\"",   "#",     ">",          "-",    "(",
+    "[",  "{",  "0",  "-1", ".", "NA", "null", "1e308", "4294967296", "\xFF", "\xFF\xFF\xFF\x7F",
+};
+
+static void splice(bioopt_buffer *text, size_t at, size_t removed, const char *bytes, size_t size)
+{
+    bioopt_buffer edited = {0};
+    at = MIN(at, text->size);
+    removed = MIN(removed, text->size - at);
+    buffer_append(&edited, text->bytes, at);
+    buffer_append(&edited, bytes, size);
+    buffer_append(&edited, text->bytes + at + removed, text->size - at - removed);
+    buffer_clear(text);
+    *text = edited;
+}
+
+static const bioopt_buffer *any_seed(const seed_list *seeds, rng *random)
+{
+    return &seeds->items[rng_below(random, seeds->count)];
+}
+
+/* Edits that keep the size leave a binary file's layout whole, and so reach further into it. */
+static void edit(bioopt_buffer *text, const seed_list *seeds, rng *random)
+{
+    const size_t at = rng_below(random, text->size + 1);
+    const size_t span = 1 + rng_below(random, LONGEST_SPAN);
+    const char *word = awkward[rng_below(random, LENGTH(awkward))];
+    const bioopt_buffer *other = any_seed(seeds, random);
+    const size_t from = rng_below(random, other->size);
+    const char flipped = (char)(text->bytes[at] ^ 1 << rng_below(random, 8));
+    switch (rng_below(random, 8)) {
+    case 0:
+        splice(text, at, span, "", 0);
+        break;
+    case 1:
+        splice(text, at, SIZE_MAX, "", 0);
+        break;
+    case 2:
+        splice(text, at, 0, other->bytes + from, MIN(span, other->size - from));
+        break;
+    case 3:
+        splice(text, at, 0, word, strlen(word));
+        break;
+    case 4:
+        splice(text, at, strlen(word), word, strlen(word));
+        break;
+    default:
+        splice(text, at, 1, &flipped, 1);
+    }
+}
+
+static void survives_mutants(void **state)
+{
+    const fuzz_target *target = *state;
+    seed_list seeds = target_prepare(target);
+    for (size_t i = 0; i < seeds.count; i++) {
+        assert_ok(target_run(target, seeds.items[i].bytes, seeds.items[i].size));
+    }
+    size_t refused = 0;
+    for (size_t i = 0; i < MUTANTS; i++) {
+        rng random = rng_stream(1, i);
+        const bioopt_buffer *seed = any_seed(&seeds, &random);
+        bioopt_buffer mutant = {0};
+        buffer_append(&mutant, seed->bytes, seed->size);
+        for (size_t edits = 1 + rng_below(&random, MOST_EDITS); edits > 0; edits--) {
+            edit(&mutant, &seeds, &random);
+        }
+        refused += target_run(target, mutant.bytes, mutant.size) != BIOOPT_OK;
+        buffer_clear(&mutant);
+    }
+    assert_in_range(refused, 1, MUTANTS - 1);
+    seeds_clear(&seeds);
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[TARGET_COUNT];
+    for (size_t i = 0; i < TARGET_COUNT; i++) {
+        tests[i] = (struct CMUnitTest){fuzz_targets[i]->name, survives_mutants,
+                                       .initial_state = (void *)fuzz_targets[i]};
+    }
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
