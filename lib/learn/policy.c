@@ -72,9 +72,19 @@ bioopt_status policy_check_fits(const bioopt_policy *policy, const bioopt_env *e
     return BIOOPT_OK;
 }
 
-/* Sets `action` to the best one that the table knows in the episode's state, if it knows any. */
+static bool is_listed(const move_list *moves, int32_t action)
+{
+    size_t i = 0;
+    while (i < moves->count && moves->actions[i] != action) {
+        i++;
+    }
+    return i < moves->count;
+}
+
+/* Sets `action` to the best one that the table knows in the episode's state, if it knows any. A
+ * table from a file may name one that is not legal. */
 static bioopt_status act_by_state(const q_table *table, const bioopt_episode *episode,
-                                  int32_t *action)
+                                  const move_list *moves, int32_t *action)
 {
     q_state state = Q_NONE;
     TRY(q_table_locate(table, episode, &state));
@@ -83,7 +93,7 @@ static bioopt_status act_by_state(const q_table *table, const bioopt_episode *ep
         const q_edge *edge = &q_edges(table, state)[i];
         best = edge->value > (best ? best->value : -INFINITY) ? edge : best;
     }
-    *action = best ? best->action : *action;
+    *action = best && is_listed(moves, best->action) ? best->action : *action;
     return BIOOPT_OK;
 }
 
@@ -113,8 +123,9 @@ static bioopt_status act(const bioopt_policy *policy, const bioopt_episode *epis
     }
     TRY(moves_describe(moves, episode->env, episode->state));
     *action = act_by_code(policy, moves);
-    return policy->form == POLICY_STATE_VALUES ? act_by_state(&policy->table, episode, action)
-                                               : BIOOPT_OK;
+    return policy->form == POLICY_STATE_VALUES
+               ? act_by_state(&policy->table, episode, moves, action)
+               : BIOOPT_OK;
 }
 
 bioopt_status bioopt_policy_act(const bioopt_policy *policy, const bioopt_episode *episode,
