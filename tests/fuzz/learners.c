@@ -37,8 +37,10 @@ static void prepare_policy(seed_list *seeds)
         "learner=nrpa episodes=4",
         "learner=dqn hidden=2 layers=1 replay=64 episodes=2",
     };
-    assert_ok(bioopt_hp_create("HPHPPH", NULL, &policy_envs[0]));
-    assert_ok(bioopt_assembly_create(reads, LENGTH(reads), NULL, NULL, &policy_envs[1]));
+    if (!policy_envs[0]) {
+        assert_ok(bioopt_hp_create("HPHPPH", NULL, &policy_envs[0]));
+        assert_ok(bioopt_assembly_create(reads, LENGTH(reads), NULL, NULL, &policy_envs[1]));
+    }
     for (size_t i = 0; i < LENGTH(learners) * LENGTH(policy_envs); i++) {
         bioopt_options *options =
             options_with(bioopt_learn_options_create, learners[i / LENGTH(policy_envs)]);
@@ -82,7 +84,9 @@ static void learn_from(const bioopt_policy *policy, const bioopt_env *env)
         bioopt_run *run = NULL;
         set_options(options, "episodes=3 stop_at_bound=0");
         if (accepted(bioopt_learn_start(env, policy, options, &run))) {
-            accepted(bioopt_run_finish(run));
+            /* Only playing shows that a table names an illegal action. */
+            const bioopt_status status = bioopt_run_finish(run);
+            assert_true(status == BIOOPT_OK || status == BIOOPT_ERROR_ACTION);
         }
         bioopt_run_destroy(run);
         bioopt_options_destroy(options);

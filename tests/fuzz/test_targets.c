@@ -2,6 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include "core/random.h"
+#include "learn/policy.h"
 
 #include <string.h>
 
@@ -82,9 +83,57 @@ static void survives_mutants(void **state)
     seeds_clear(&seeds);
 }
 
+#define FOUND(target, text)                                                                        \
+    {                                                                                              \
+        &(target), text, sizeof(text) - 1                                                          \
+    }
+
+static void inputs_that_once_failed_do_not(void **state)
+{
+    (void)state;
+    static const struct {
+        const fuzz_target *target;
+        const char *bytes;
+        size_t size;
+    } found[] = {
+        /* A line feed, where the start of the text had only carriage returns. */
+        FOUND(sheet_target, "a,x\r#\0\r\"b\",y\nc,z\r"),
+        /* Names that cannot start a line of Clustal or Stockholm. */
+        FOUND(alignment_target, ">>a\nAC\n>b\nAC\n"),
+        FOUND(alignment_target, ">\xEF\xBB\xBFx described\nAC\n"),
+    };
+    for (size_t i = 0; i < LENGTH(found); i++) {
+        target_run(found[i].target, found[i].bytes, found[i].size);
+    }
+}
+
+static void a_table_of_illegal_actions_plays_legal_ones(void **state)
+{
+    (void)state;
+    seed_list seeds = target_prepare(&policy_target);
+    const bioopt_buffer *of_reads = &seeds.items[1]; /* in which no action may be repeated */
+    bioopt_policy *policy = NULL;
+    bioopt_buffer *forged = NULL;
+    assert_ok(bioopt_policy_parse(of_reads->bytes, of_reads->size, &policy));
+    const q_table *table = &policy->table;
+    assert_true(table->states > 1);
+    for (q_state at = 0; at < table->count; at += 1 + (q_state)q_edge_count(table, at)) {
+        q_edges(table, at)->action = 0;
+        q_edges(table, at)->value = 1e9F;
+    }
+    assert_ok(bioopt_policy_encode(policy, &forged));
+    assert_ok(target_run(&policy_target, forged->bytes, forged->size));
+    bioopt_buffer_destroy(forged);
+    bioopt_policy_destroy(policy);
+    seeds_clear(&seeds);
+}
+
 int main(void)
 {
-    struct CMUnitTest tests[TARGET_COUNT];
+    struct CMUnitTest tests[TARGET_COUNT + 2] = {
+        [TARGET_COUNT] = cmocka_unit_test(inputs_that_once_failed_do_not),
+        cmocka_unit_test(a_table_of_illegal_actions_plays_legal_ones),
+    };
     for (size_t i = 0; i < TARGET_COUNT; i++) {
         tests[i] = (struct CMUnitTest){fuzz_targets[i]->name, survives_mutants,
                                        .initial_state = (void *)fuzz_targets[i]};
