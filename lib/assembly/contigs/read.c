@@ -36,6 +36,7 @@ static bioopt_status advance(contig_reader *reader)
         TRY(lines_next(&reader->lines, &line));
         line = line_trimmed(line);
     } while (line.text && line.length == 0);
+    TRY(line.text ? on_this_line(reader, line_check_header(line)) : BIOOPT_OK);
     buffer_append(&reader->line, line.text, line.length);
     return buffer_status(&reader->line);
 }
