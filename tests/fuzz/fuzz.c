@@ -131,6 +131,13 @@ void play_briefly(const bioopt_env *env)
     memory_free(actions);
 }
 
+bioopt_status write_records(const bioopt_puzzles *puzzles, bioopt_buffer **text)
+{
+    size_t count = 0;
+    TRY(bioopt_puzzles_count(puzzles, &count));
+    return bioopt_puzzles_format(puzzles, 0, count, BIOOPT_FORMAT_JSON, text);
+}
+
 void assert_same_bytes(const bioopt_buffer *actual, const bioopt_buffer *expected)
 {
     if (actual->size != expected->size ||

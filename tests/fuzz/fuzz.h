@@ -57,6 +57,9 @@ bool run_briefly(bioopt_run *run, size_t rounds);
 /* Takes a few legal actions, and shows the episode. */
 void play_briefly(const bioopt_env *env);
 
+/* All of them, as JSON. */
+bioopt_status write_records(const bioopt_puzzles *puzzles, bioopt_buffer **text);
+
 void assert_same_bytes(const bioopt_buffer *actual, const bioopt_buffer *expected);
 
 /* Calls a function whose last argument receives a buffer. It may refuse, as accepted() allows. */

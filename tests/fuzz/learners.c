@@ -144,11 +144,6 @@ static void prepare_clone(seed_list *seeds)
     }
 }
 
-static bioopt_status write_records(const bioopt_puzzles *puzzles, bioopt_buffer **text)
-{
-    return bioopt_puzzles_format(puzzles, 0, 2, BIOOPT_FORMAT_JSON, text);
-}
-
 /* Whatever the weights, the solutions keep the rules, which parsing checks. */
 static bioopt_status load_clone(const char *bytes, size_t size)
 {

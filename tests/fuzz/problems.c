@@ -1,11 +1,8 @@
-/* Targets for instances of folding, ordering, assembly and alignment. A large instance may rightly
- * take long to solve, so only small ones are. */
+/* Targets for instances of folding, ordering, assembly and alignment. */
 #include "fuzz/fuzz.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { SMALL = 24 };
 
 static const char *const chain_texts[] = {
     "HPHPPHHPHH\n\nh2 (PH)3 P4\n# a comment\n((HP)2H)2\n",
@@ -256,7 +253,7 @@ static bioopt_status load_alignment(const char *bytes, size_t size)
         assert_rows_survive(alignment, BIOOPT_FORMAT_CLUSTAL);
         try_writing(bioopt_alignment_format, alignment, BIOOPT_FORMAT_JSON);
         assert_ok(bioopt_alignment_shape(alignment, &count, &width, NULL));
-        if (count * width <= SMALL) {
+        if (count * width <= 24) { /* a larger one would slow the fuzzer */
             align_again(alignment);
         }
     }
@@ -278,13 +275,6 @@ static const char *const puzzle_texts[] = {
 static const char carved_text[] = ">a\nACGT-ACGTTGA\n>b\nAC-TTACG-TGA\n>c\nACGTTAC--TGA\n"
                                   ">d\nA-GTTACGTTG-\n>e\nACGT-ACGTTGA\n>f\n-CGTTACGT-GA\n";
 static bioopt_alignment *carved;
-
-static bioopt_status write_records(const bioopt_puzzles *puzzles, bioopt_buffer **text)
-{
-    size_t count = 0;
-    TRY(bioopt_puzzles_count(puzzles, &count));
-    return bioopt_puzzles_format(puzzles, 0, count, BIOOPT_FORMAT_JSON, text);
-}
 
 /* A record with an origin, a solution and a front. */
 static void prepare_puzzles(seed_list *seeds)

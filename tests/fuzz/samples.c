@@ -25,8 +25,8 @@ static const char *const read_texts[] = {
     "@a/1\nACGTNACGTT\n+\nIIIIIIII#!\n@a/2\nacgu\n+a/2\n@III\n",
     "@b 2:N:0:1\r\nACG\r\nT.A\r\n+\r\nIII\r\n+II\r\n@empty\r\n\r\n+\r\n\r\n",
     "\xEF\xBB\xBF>one first\nACGT RYKM\nAC-GT\n\n>empty\n>two/2\nuuuu",
-    "@HD\tVN:1.6\n@SQ\tSN:c\tLN:20\nr\t0\tc\t1\t9\t4M\t*\t0\t0\tACGT\tIIII\n"
-    "r\t145\tc\t5\t9\t4M\t*\t0\t0\tAACC\t*\n",
+    ("@HD\tVN:1.6\n@SQ\tSN:c\tLN:20\nr\t0\tc\t1\t9\t4M\t*\t0\t0\tACGT\tIIII\n"
+     "r\t145\tc\t5\t9\t4M\t*\t0\t0\tAACC\t*\n"),
     NULL,
 };
 
@@ -98,8 +98,8 @@ const fuzz_target reads_target = {"reads", load_reads, read_texts, .prepare = pr
 
 static const char *const sheet_texts[] = {
     "sample\tclass\tr1\tr2\nP1\ttumour\ta_1.fq\ta_2.fq\nP2\tnormal\tb_1.fq,c_1.fq\tb_2.fq,c_2.fq\n",
-    "\xEF\xBB\xBFOur study\r\n\r\nSample ID;Condition;Patient;Batch;Split;lib.size\r\n"
-    "\"a;\"\"1\";x;p;1;train;1,5e6\r\n# gone\r\nb;NA;-;2;test;20\r\nTotal;;;;;\r\n",
+    ("\xEF\xBB\xBFOur study\r\n\r\nSample ID;Condition;Patient;Batch;Split;lib.size\r\n"
+     "\"a;\"\"1\";x;p;1;train;1,5e6\r\n# gone\r\nb;NA;-;2;test;20\r\nTotal;;;;;\r\n"),
     "\"label\",\"reads\"\n\"'=s1\",\"x\",\"/data/1.bam\"\n\"s\xC3\xA9\",\"y\",\"2.bam\"\n",
     "a.fq s1 x\nb.fq s2 y\n",
     "s1,x\rs2,y\rs3,x",
@@ -175,8 +175,8 @@ static void use_matrix(const bioopt_matrix *matrix)
 static const char *const table_texts[] = {
     "gene\tP1\tP2\nTP53\t1204\t877.5\nEGFR\t0\t3e1\n__no_feature\t5\t6\n",
     "Counts\r\n\r\n;a;b;Total\r\n\"x;1\";0,5;1;1,5\r\n'=y;-2;3;1\r\n",
-    "# featureCounts\nGeneid,Chr,Start,Length,note,s1,s2\ng1,chr1,5,90,a gene,1,2\n"
-    "g2,chr2,7,80,another,3,4\n",
+    ("# featureCounts\nGeneid,Chr,Start,Length,note,s1,s2\ng1,chr1,5,90,a gene,1,2\n"
+     "g2,chr2,7,80,another,3,4\n"),
     "\"\",\"id\",\"a\",\"b\"\n\"1\",\"g1\",1.25,2\n\"2\",\"g2\",3,4\n",
     "a b c\ngroup x y x\n17 1 2 3\n99 4 5 6",
     NULL,

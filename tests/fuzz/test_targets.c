@@ -98,6 +98,8 @@ static void inputs_that_once_failed_do_not(void **state)
     } found[] = {
         /* A line feed, where the start of the text had only carriage returns. */
         FOUND(sheet_target, "a,x\r#\0\r\"b\",y\nc,z\r"),
+        /* And a lone carriage return, among line feeds. */
+        FOUND(contigs_target, "S\ta\rb\tACGT\n"),
         /* Names that cannot start a line of Clustal or Stockholm. */
         FOUND(alignment_target, ">>a\nAC\n>b\nAC\n"),
         FOUND(alignment_target, ">\xEF\xBB\xBFx described\nAC\n"),
@@ -115,12 +117,8 @@ static void a_table_of_illegal_actions_plays_legal_ones(void **state)
     bioopt_policy *policy = NULL;
     bioopt_buffer *forged = NULL;
     assert_ok(bioopt_policy_parse(of_reads->bytes, of_reads->size, &policy));
-    const q_table *table = &policy->table;
-    assert_true(table->states > 1);
-    for (q_state at = 0; at < table->count; at += 1 + (q_state)q_edge_count(table, at)) {
-        q_edges(table, at)->action = 0;
-        q_edges(table, at)->value = 1e9F;
-    }
+    policy->table.indexed = false;
+    *q_edges(&policy->table, 0) = (q_edge){.action = 0, .value = 1e9F, .appeal = 1, .child = 0};
     assert_ok(bioopt_policy_encode(policy, &forged));
     assert_ok(target_run(&policy_target, forged->bytes, forged->size));
     bioopt_buffer_destroy(forged);
