@@ -37,8 +37,9 @@ handle specimen_anew(const row *maker, bool isolated)
         fail_msg("%s", trial_describe(&t));
     }
     handle *kept = t.made_count == 0 && t.changed ? t.changed : t.made;
-    const handle specimen = kept->pointer ? *kept : (handle){0};
-    kept->pointer = NULL;
+    /* Which of two results came first depends on the compiler. */
+    const handle specimen = kept->pointer && t.made_count < 2 ? *kept : (handle){0};
+    kept->pointer = specimen.pointer ? NULL : kept->pointer;
     trial_clear(&t);
     return specimen;
 }
