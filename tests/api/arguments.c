@@ -158,8 +158,8 @@ const void *list_argument(trial *t, const void *const *items, size_t count)
 size_t size_argument(trial *t, size_t size, expectation if_absurd, bool counts_array)
 {
     const size_t others[] = {SIZE_MAX, SIZE_MAX / 2 + 1, size + ((size_t)1 << 32)};
-    for (size_t i = 0; i < LENGTH(others) - counts_array; i++) {
-        if (offer(t, if_absurd, "an absurd number", "a size")) {
+    for (size_t i = 0; i < LENGTH(others); i++) {
+        if ((i < 2 || !counts_array) && offer(t, if_absurd, "an absurd number", "a size")) {
             return others[i];
         }
     }

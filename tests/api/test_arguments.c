@@ -89,7 +89,7 @@ static void the_table_has_every_function_of_the_headers(void **state)
         assert_ok(source_read_all(source_file(headers.gl_pathv[i]), &text));
     }
     size_t declared = 0;
-    for (char *at = text.bytes; (at = strstr(at, "\nBIOOPT_")); declared++) {
+    for (char *at = text.bytes; at && (at = strstr(at, "\nBIOOPT_")); declared++) {
         at = strchr(at, '(');
         *at = '\0';
         const char *name = at++;
