@@ -7,6 +7,7 @@
 static const char *const chain_texts[] = {
     "HPHPPHHPHH\n\nh2 (PH)3 P4\n# a comment\n((HP)2H)2\n",
     ">first chain\r\nHPPH\r\nHHP\r\n>second\r\nH3(PH)2\r\n",
+    ">DLUU\nHPPHH\n",
     NULL,
 };
 
@@ -28,7 +29,7 @@ static void fold_briefly(const bioopt_env *env)
     bioopt_options_destroy(options);
 }
 
-/* A list checks its chains, so its last makes an environment. */
+/* A list checks its chains, so its last makes an environment. Its name is tried as a fold. */
 static bioopt_status load_chains_with(const char *bytes, size_t size, const char *settings)
 {
     bioopt_options *options = options_with(bioopt_hp_options_create, settings);
@@ -37,15 +38,22 @@ static bioopt_status load_chains_with(const char *bytes, size_t size, const char
     if (accepted(status)) {
         size_t count = 0;
         size_t length = 0;
+        const char *name = NULL;
         const char *text = NULL;
         bioopt_env *env = NULL;
+        bioopt_folding *folding = NULL;
         assert_ok(bioopt_chains_count(chains, &count));
-        assert_ok(bioopt_chains_entry(chains, count - 1, NULL, &text));
+        assert_ok(bioopt_chains_entry(chains, count - 1, &name, &text));
         assert_ok(bioopt_hp_create(text, options, &env));
         assert_ok(bioopt_hp_chain(env, &text, &length, NULL));
         assert_in_range(length, 1, BIOOPT_HP_MAX_LENGTH);
         assert_int_equal(strspn(text, "HP"), length);
         play_briefly(env);
+        if (accepted(bioopt_folding_restore(env, &name, 1, -(double)length, 0, &folding))) {
+            try_writing(bioopt_folding_format, folding, BIOOPT_FORMAT_TEXT);
+            try_writing(bioopt_folding_format, folding, BIOOPT_FORMAT_PDB);
+        }
+        bioopt_folding_destroy(folding);
         bioopt_env_destroy(env);
     }
     bioopt_chains_destroy(chains);

@@ -1,6 +1,7 @@
 /* Targets for what is known of samples: reads, k-mer counts, sheets and feature tables. */
 #include "fuzz/fuzz.h"
 
+#include "core/random.h"
 #include "io/reads.h"
 #include "kmer/storage/format.h"
 
@@ -240,18 +241,36 @@ static bioopt_status count_copies(const char *bytes, size_t size, size_t copies,
     return status;
 }
 
+/* The second of two parts, to join inputs with. */
+static const char *last_part;
+static const char *joined;
+
+static bioopt_buffer *count_file(const char *reads, size_t samples, const char *settings)
+{
+    bioopt_matrix *matrix = NULL;
+    bioopt_buffer *file = NULL;
+    assert_ok(count_copies(reads, strlen(reads), samples, settings, &matrix));
+    assert_ok(bioopt_matrix_encode(matrix, &file));
+    bioopt_matrix_destroy(matrix);
+    return file;
+}
+
 static void prepare_counts(seed_list *seeds)
 {
-    static const char reads[] = ">r\nGATTACAGGCTTAACCGTAGCTAGGATCCATTTTTTTTGCAAGT\n";
-    static const char *const settings[] = {"k=5", "k=40 stranded=1 trim=1", "k=9 part=1/2"};
-    for (size_t i = 0; i < LENGTH(settings); i++) {
-        bioopt_matrix *matrix = NULL;
-        bioopt_buffer *file = NULL;
-        assert_ok(count_copies(reads, strlen(reads), i + 1, settings[i], &matrix));
-        assert_ok(bioopt_matrix_encode(matrix, &file));
-        seeds_take(seeds, file);
-        bioopt_matrix_destroy(matrix);
+    static const char short_read[] = ">r\nGATTACAGGCTTAACCGTAGCTAGGATCCATTTTTTTTGCAAGT\n";
+    char two_blocks[BLOCK_ROWS + 100] = ">r\n";
+    rng random = rng_stream(1, 0);
+    for (size_t i = strlen(two_blocks); i + 1 < sizeof two_blocks; i++) {
+        two_blocks[i] = "ACGT"[rng_below(&random, 4)];
     }
+    seeds_take(seeds, count_file(two_blocks, 1, "k=8"));
+    seeds_take(seeds, count_file(short_read, 1, "k=5"));
+    seeds_take(seeds, count_file(short_read, 2, "k=40 stranded=1 trim=1"));
+    seeds_take(seeds, count_file(short_read, 3, "k=9 part=1/2"));
+    bioopt_buffer *file = count_file(short_read, 3, "k=9 part=2/2");
+    last_part = scratch_write("last-part", file->bytes, file->size);
+    joined = scratch_path("joined");
+    bioopt_buffer_destroy(file);
 }
 
 /* Mends each frame's CRC-32, and the index's digest of the blocks. */
@@ -290,8 +309,10 @@ static bioopt_status load_binary_counts(const char *bytes, size_t size)
         use_matrix(whole);
         assert_round_trip(matrix, bioopt_matrix_encode, whole);
     }
+    const char *path = as_file(bytes, size);
+    accepted(bioopt_matrix_join((const char *[]){path, last_part}, 2, joined));
     assert_ok(ALLOC(on_demand, 1));
-    if (accepted(format_open(as_file(bytes, size), FILE_FOREIGN, on_demand))) {
+    if (accepted(format_open(path, FILE_FOREIGN, on_demand))) {
         use_matrix(on_demand);
     } else {
         assert_null(whole);
