@@ -22,3 +22,6 @@ if(BIOOPT_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${BIOOPT_SANITIZE})
 endif()
+if(BIOOPT_SANITIZE MATCHES "thread") # It cannot see into a copy that GCC has inlined.
+  add_compile_options(-fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
+endif()
