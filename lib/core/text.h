@@ -19,6 +19,12 @@ static inline char text_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
 
+/* The ending of a noun that follows this number. */
+static inline const char *text_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Compares names as people type them: letter case aside, and with ' ', '-' and '_' alike. */
 bool text_same_name(const char *a, const char *b);
 

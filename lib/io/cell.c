@@ -120,7 +120,8 @@ bool cell_is_missing(const char *cell)
 
 bool cell_is_error(const char *cell)
 {
-    return cell[0] == '#' && cell_rank(cell, "ref! value! name? div/0! num! null! spill!") > 0;
+    return (cell[0] == '#' && cell_rank(cell, "ref! value! name? div/0! num! null! spill!") > 0) ||
+           strncmp(cell, "Err:5", 5) == 0; /* LibreOffice's */
 }
 
 bool cell_is_total(const char *cell)

@@ -153,13 +153,19 @@ static int ends_row(unsigned char c)
     return c == '\n';
 }
 
-/* A line such as "#OTU ID,s1,s2" may be a header, so it is left for the caller to judge. GEO starts
- * its remarks with "!Series" or "!Sample". */
+static bool is_geo_remark(const char *line)
+{
+    enum { LENGTH_OF_EACH = 8 };
+    return line[0] == '!' && (strncmp(line, "!Series_", LENGTH_OF_EACH) == 0 ||
+                              strncmp(line, "!series_", LENGTH_OF_EACH) == 0 ||
+                              strncmp(line, "!Sample_", LENGTH_OF_EACH) == 0);
+}
+
+/* A line such as "#OTU ID,s1,s2" may be a header, so it is left for the caller to judge. */
 static bool is_blank_or_comment(const delimited *reader, text_line line)
 {
     const size_t at = line_indent(line);
-    if (at == line.length || strncmp(line.text, "```", 3) == 0 ||
-        (line.text[0] == '!' && text_lower(line.text[1]) == 's')) {
+    if (at == line.length || strncmp(line.text, "```", 3) == 0 || is_geo_remark(line.text)) {
         return true;
     }
     if (line.text[at] != '#') {

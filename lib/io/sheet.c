@@ -102,18 +102,27 @@ static bioopt_status set_name(char **field, const char *name, const char *kind)
     return BIOOPT_OK;
 }
 
-void label_use_plain_spaces(char *label)
+void label_tidy_spaces(char *label)
 {
     for (char *space = label; space && (space = strstr(space, "\xC2\xA0"));) {
         *space++ = ' ';
         memmove(space, space + 1, strlen(space));
+    }
+    if (label) {
+        const char *start = label + strspn(label, " ");
+        size_t length = strlen(start);
+        while (length > 0 && start[length - 1] == ' ') {
+            length--;
+        }
+        memmove(label, start, length);
+        label[length] = '\0';
     }
 }
 
 static bioopt_status set_label(char **field, const char *name, const char *kind)
 {
     TRY(set_name(field, name, kind));
-    label_use_plain_spaces(*field);
+    label_tidy_spaces(*field);
     return BIOOPT_OK;
 }
 

@@ -50,7 +50,7 @@ CHECKED bioopt_status sample_set_library_size(sheet_sample *sample, double size)
 CHECKED bioopt_status sheet_add_like(bioopt_sheet *sheet, const char *name,
                                      const sheet_sample *like);
 
-/* Refuses classes that differ only in letter case, which in a typed file is nearly always a slip.
+/* Refuses classes that differ only in letter case or stray spaces, which is nearly always a slip.
  */
 CHECKED bioopt_status sheet_check_spellings(const bioopt_sheet *sheet);
 
@@ -62,9 +62,9 @@ CHECKED bioopt_status sheet_blame(const bioopt_sheet *sheet, size_t sample, bioo
  * any name. It uses up nothing from a pipe. `bytes` is their total size, where that is known. */
 CHECKED bioopt_status sheet_check_files(const bioopt_sheet *sheet, uint64_t *bytes);
 
-/* A no-break space, as from a web page, would unseen make one label into two. NULL is left alone.
- */
-void label_use_plain_spaces(char *label);
+/* A no-break space, as from a web page, or a space at either end would unseen make one label into
+ * two. NULL is left alone. */
+void label_tidy_spaces(char *label);
 
 /* Samples that were added one by one, as from a command's arguments, come from no sheet that the
  * user knows of. */

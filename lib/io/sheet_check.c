@@ -93,22 +93,34 @@ static bool is_genotype(const char *name)
     return strlen(name) == 2 && text_lower(name[0]) == text_lower(name[1]);
 }
 
-/* `folded` holds the classes in lower case, and `spelt` as they were first written. */
-static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *folded, name_list *spelt)
+/* Adds a class as it would be without stray spaces, and in lower case unless it is a genotype. */
+static bioopt_status add_plain(name_list *plain, const char *name, size_t *index)
+{
+    char *copy = NULL;
+    TRY(COPY_STRING(copy, name));
+    label_tidy_spaces(copy);
+    const bioopt_status status =
+        is_genotype(copy) ? names_add(plain, copy, index) : names_add_folded(plain, copy, index);
+    memory_free(copy);
+    return status;
+}
+
+/* `spelt` holds the classes of `plain` as they were first written. */
+static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *plain, name_list *spelt)
 {
     for (size_t i = 0; i < sheet->names.count; i++) {
         const char *name = sheet->samples[i].class_name;
-        if (!name || is_genotype(name)) {
+        if (!name) {
             continue;
         }
         size_t index = 0;
-        TRY(names_add_folded(folded, name, &index));
+        TRY(add_plain(plain, name, &index));
         TRY(names_add(spelt, name, NULL));
-        if (spelt->count > folded->count) {
+        if (spelt->count > plain->count) {
             return sheet_blame(sheet, i,
                                FAIL(BIOOPT_ERROR_INPUT,
-                                    "its class '%s' differs from '%s' only in letter case: spell "
-                                    "them alike, or more differently",
+                                    "its class '%s' differs from '%s' only in letter case or "
+                                    "spaces: spell them alike, or more differently",
                                     name, names_at(spelt, index)));
         }
     }
@@ -117,10 +129,10 @@ static bioopt_status check_spellings(const bioopt_sheet *sheet, name_list *folde
 
 bioopt_status sheet_check_spellings(const bioopt_sheet *sheet)
 {
-    name_list folded = {0};
+    name_list plain = {0};
     name_list spelt = {0};
-    const bioopt_status status = check_spellings(sheet, &folded, &spelt);
-    names_clear(&folded);
+    const bioopt_status status = check_spellings(sheet, &plain, &spelt);
+    names_clear(&plain);
     names_clear(&spelt);
     return status;
 }

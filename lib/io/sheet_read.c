@@ -124,6 +124,9 @@ static bioopt_status assume_columns(sheet_parser *parser, first_rows preview)
                     "no header names the columns 'sample' and 'class', so this is not a sheet "
                     "(reads are listed in one, and a table of features is a matrix)");
     }
+    if (preview.count > 1 && row_cell(preview.rows, 0)[0] == '\0') {
+        delimited_start_at(parser->text, 1); /* R heads a named vector with "","x" */
+    }
     parser->headerless = true;
     parser->column_count = has_files ? 3 : 2;
     parser->columns[ROLE_SAMPLE] = parser->column_count - 2;
@@ -186,7 +189,7 @@ static bioopt_status add_sample(sheet_parser *parser, const text_row *row)
     TRY(bioopt_sheet_add_sample(sheet, name, value_of(parser, row, ROLE_CLASS)));
     sheet_sample *sample = &sheet->samples[sheet->names.count - 1];
     sample->line = row->line;
-    label_use_plain_spaces(sample->class_name);
+    label_tidy_spaces(sample->class_name);
     TRY(bioopt_sheet_set(sheet, name, "group", group_of(parser, row)));
     TRY(bioopt_sheet_set(sheet, name, "batch", value_of(parser, row, ROLE_BATCH)));
     TRY(bioopt_sheet_set(sheet, name, "split", value_of(parser, row, ROLE_SPLIT)));
@@ -226,7 +229,8 @@ static bool repeats_header(const sheet_parser *parser, const text_row *row)
 static bool is_no_sample(const sheet_parser *parser, const text_row *row)
 {
     const char *first = row_cell(row, 0);
-    return (first[0] == '#' && !(first[1] >= '0' && first[1] <= '9') && !cell_is_error(first)) ||
+    const bool is_value = cell_is_error(first) || cell_is_missing(first);
+    return (first[0] == '#' && !(first[1] >= '0' && first[1] <= '9') && !is_value) ||
            repeats_header(parser, row) ||
            (cell_is_total(first) && parser->columns[ROLE_CLASS] != NO_COLUMN &&
             !value_of(parser, row, ROLE_CLASS));
@@ -241,7 +245,26 @@ static bioopt_status read_row(sheet_parser *parser, text_row *row)
         (parser->headerless && row->count < parser->column_count)) {
         return refuse_row_width(row, parser->column_count);
     }
+    if (delimited_separator(parser->text) == ' ' && row->count > 1 &&
+        row->count < parser->column_count) {
+        return FAIL(
+            BIOOPT_ERROR_INPUT,
+            "there are %zu of %zu cells, and spaces cannot show which is missing: write NA for it",
+            row->count, parser->column_count);
+    }
     return add_sample(parser, row);
+}
+
+/* Labels without a header may have a class such as "patient". It then recurs beside other names. */
+static bool is_labelled_like_a_heading(first_rows preview, const text_row *header)
+{
+    for (const text_row *row = header + 1; row < preview.rows + preview.count; row++) {
+        if (strcmp(row_cell(row, 1), row_cell(header, 1)) == 0 &&
+            strcmp(row_cell(row, 0), row_cell(header, 0)) != 0) {
+            return header->width == 2 && heading_role(row_cell(header, 0)) == ROLE_NONE;
+        }
+    }
+    return false;
 }
 
 static bioopt_status read_layout(sheet_parser *parser)
@@ -251,7 +274,8 @@ static bioopt_status read_layout(sheet_parser *parser)
     }
     const first_rows preview = delimited_preview(parser->text);
     const size_t header = headings_find_row(preview);
-    const bool found = header < preview.count;
+    const bool found =
+        header < preview.count && !is_labelled_like_a_heading(preview, &preview.rows[header]);
     const bioopt_status status =
         found ? read_header(parser, preview, header) : assume_columns(parser, preview);
     return blame_line(parser->sheet->origin, preview.rows[found ? header : 0].line, status);

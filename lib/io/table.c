@@ -87,7 +87,8 @@ static bool looks_like_values(const text_row *row, first_rows preview)
 static bool is_word(const char *cell)
 {
     return !cell_is_missing(cell) && !strchr("0123456789-.#<>$", cell[0]) &&
-           !cell_rank(cell, "inf na n/a nan nd none null");
+           !cell_rank(cell, "inf na n/a nan nd none null") && !cell_is_error(cell) &&
+           strcmp(cell, "\u2013") != 0 && strcmp(cell, "\u2014") != 0;
 }
 
 static bool holds_only_words(first_rows preview, size_t first, size_t column)
@@ -103,13 +104,18 @@ static bool holds_only_words(first_rows preview, size_t first, size_t column)
     return any;
 }
 
-static bool holds_one_word(first_rows preview, size_t first, size_t column)
+/* The column's only word, missing values aside; NULL if it has several. */
+static const char *sole_word(first_rows preview, size_t first, size_t column)
 {
-    const char *word = row_cell(&preview.rows[first], column);
-    while (first < preview.count && strcmp(row_cell(&preview.rows[first], column), word) == 0) {
-        first++;
+    const char *word = NULL;
+    for (size_t i = first; i < preview.count; i++) {
+        const char *cell = row_cell(&preview.rows[i], column);
+        if (is_word(cell) && word && strcmp(cell, word) != 0) {
+            return NULL;
+        }
+        word = is_word(cell) ? cell : word;
     }
-    return first == preview.count;
+    return word;
 }
 
 static bioopt_status add_sample(table_parser *parser, const char *heading, size_t column)
@@ -134,7 +140,10 @@ static size_t find_name_column(const text_row *header, bool unnamed, first_rows 
                                size_t first)
 {
     if (unnamed) {
-        return has_row_numbers(preview, first) && holds_only_words(preview, first, 1);
+        const bool is_headed =
+            row_cell(header, 0)[0] == '\0' && cell_rank(row_cell(header, 1), feature_headings);
+        return has_row_numbers(preview, first) &&
+               (is_headed || holds_only_words(preview, first, 1));
     }
     if (names_no_sample(row_cell(header, 0)) ||
         !cell_is_number(row_cell(&preview.rows[first], 0))) {
@@ -178,12 +187,13 @@ static bioopt_status read_header(table_parser *parser, const text_row *header, f
     for (size_t column = parser->name_column > 1 ? 0 : parser->name_column + 1;
          column < parser->width; column++) {
         const char *heading = row_cell(header, column - shift);
-        if (names_no_sample(heading)) {
+        const bool is_annotation = names_no_sample(heading);
+        if (!is_annotation && !holds_only_words(preview, first, column)) {
+            TRY(add_sample(parser, heading, column));
             continue;
         }
-        if (!holds_only_words(preview, first, column)) {
-            TRY(add_sample(parser, heading, column));
-        } else if (holds_one_word(preview, first, column)) {
+        TRY(names_add(&parser->table->passed_over, cell_text(heading), NULL));
+        if (!is_annotation && sole_word(preview, first, column)) {
             parser->doubtful_columns[parser->doubtful_count++] = column;
         }
     }
@@ -212,7 +222,7 @@ static bioopt_status read_classes(table_parser *parser, const text_row *row)
         samples->samples[i].line = row->line;
         TRY(bioopt_sheet_set(samples, names_at(&samples->names, i), "class",
                              cell_is_missing(cell) ? NULL : cell_text(cell)));
-        label_use_plain_spaces(samples->samples[i].class_name);
+        label_tidy_spaces(samples->samples[i].class_name);
     }
     return BIOOPT_OK;
 }
@@ -364,6 +374,7 @@ void table_clear(feature_table *table)
 {
     bioopt_sheet_destroy(table->samples);
     names_clear(&table->features);
+    names_clear(&table->passed_over);
     memory_free(table->values);
     *table = (feature_table){0};
 }

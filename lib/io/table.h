@@ -9,7 +9,8 @@ enum { TABLE_MOST_VALUES = 2000000000, TABLE_MOST_FEATURES = 100000000 };
 typedef struct {
     bioopt_sheet *samples; /* in column order, with the classes of a "group" line if there is one */
     name_list features;
-    float *values; /* a row of samples for each feature */
+    name_list passed_over; /* the headings of columns that seem to describe features */
+    float *values;         /* a row of samples for each feature */
 } feature_table;
 
 /* `input` may have been peeked at, and is not closed. A failure leaves the table empty. */

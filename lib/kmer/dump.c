@@ -146,11 +146,6 @@ static sample_totals sum_totals(const bioopt_matrix *matrix)
     return sum;
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /* Of samples that were not trimmed, only those with much to trim are listed. */
 static void describe_trimming(const bioopt_matrix *matrix, bioopt_buffer *text)
 {
@@ -176,26 +171,26 @@ static void describe_as_text(const bioopt_matrix *matrix, bioopt_buffer *text)
     const size_t width = matrix_width(matrix);
     const size_t height = matrix_height(matrix);
     if (matrix->spec.k == 0) {
-        buffer_printf(text, "A table of %zu feature%s in %zu sample%s\n", height, plural(height),
-                      width, plural(width));
+        buffer_printf(text, "A table of %zu feature%s in %zu sample%s\n", height,
+                      text_plural(height), width, text_plural(width));
         return;
     }
     const sample_totals sum = sum_totals(matrix);
     buffer_printf(text, "%zu distinct %s %" PRId64 "-mer%s in %zu sample%s\n", height,
-                  kmer_strand_name(matrix->spec.stranded), matrix->spec.k, plural(height), width,
-                  plural(width));
-    buffer_printf(text, "%" PRIu64 " k-mer%s in all", sum.kmers, plural(sum.kmers));
+                  kmer_strand_name(matrix->spec.stranded), matrix->spec.k, text_plural(height),
+                  width, text_plural(width));
+    buffer_printf(text, "%" PRIu64 " k-mer%s in all", sum.kmers, text_plural(sum.kmers));
     if (sum.reads > 0) {
         buffer_printf(text, ", from %" PRIu64 " read%s with %" PRIu64 " bases", sum.reads,
-                      plural(sum.reads), sum.bases);
+                      text_plural(sum.reads), sum.bases);
     }
     buffer_puts(text, "\n");
     if (filter_drops_kmers(matrix->filter)) {
         const count_filter filter = matrix->filter;
         buffer_printf(
             text, "Kept: those seen at least %" PRId64 " time%s in at least %" PRId64 " sample%s\n",
-            filter.min_count, plural((uint64_t)filter.min_count), filter.min_samples,
-            plural((uint64_t)filter.min_samples));
+            filter.min_count, text_plural((uint64_t)filter.min_count), filter.min_samples,
+            text_plural((uint64_t)filter.min_samples));
     }
     if (matrix->part.count > 1) {
         buffer_printf(text, "This is part %" PRIu32 "/%" PRIu32 " of the k-mers\n",

@@ -36,8 +36,9 @@ bool matrix_is_unnamed(const bioopt_matrix *matrix);
  * counted. Classes, groups, batches and splits are no part of it. */
 CHECKED bioopt_status matrix_digest(const bioopt_matrix *matrix, digest *result);
 
-/* Refuses a matrix that is only one part of the k-mers. NULL is fine. */
-CHECKED bioopt_status matrix_require_whole(const bioopt_matrix *matrix);
+/* Refuses a matrix that is only one part of the k-mers, or that passed over the column of one of
+ * the sheet's samples. A NULL matrix is fine. */
+CHECKED bioopt_status matrix_require_whole(const bioopt_matrix *matrix, const bioopt_sheet *labels);
 
 /* Appends the name of a row, without its zero byte. */
 CHECKED bioopt_status matrix_feature_name(const bioopt_matrix *matrix, size_t row,

@@ -41,6 +41,7 @@ static void a_table_is_read_as_users_save_it(void **state)
         "V1 V2 V3\n1 0 1 2.5\n2 3 0 4\n3 -9 6 0\n",
         ",0,1,2\n0,0,1,2.5\n1,3,0,4\n2,-9,6,0\n",
         ",0,1,2\n0,,1,2.5\n1,3,,4\n2,-9,6,\n",
+        ",1,2,3\n1,NA,1,2.5\n2,3,NA,4\n3,-9,6,NA\n",
         "id,11,25,7\n11,0,1,2.5\n25,3,0,4\n7,-9,6,0\n",
         "read,a,b,c\na,0,1,2.5\nb,3,0,4\nc,-9,6,0\n",
         "a,0,1,2.5\nb,3,0,4\nc,-9,6,0\n",
@@ -49,7 +50,12 @@ static void a_table_is_read_as_users_save_it(void **state)
         assert_scores(tables[i], (double[]){0, 1, 2.5, 3, 0, 4, -9, 6, 0}, 3);
     }
     assert_scores("5\n", (double[]){0}, 1);
-    assert_scores(",1,2\n1,,3\n2,3,\n", (double[]){0, 1, 2, 1, 0, 3, 2, 3, 0}, 3);
+    assert_scores(",1,4\n1,,3\n4,3,\n", (double[]){0, 1, 4, 1, 0, 3, 4, 3, 0}, 3);
+    score_matrix refused;
+    assert_fails(parse(",1,2\n1,,3\n2,3,\n", &refused), BIOOPT_ERROR_INPUT, "labels or scores");
+    assert_fails(parse(",2,0,1\n0,2.5,0,1\n1,4,3,0\n2,0,-9,6\n", &refused), BIOOPT_ERROR_INPUT,
+                 "same order");
+    memory_free(refused.scores);
 }
 
 static void every_explicit_format_gives_the_same_matrix(void **state)

@@ -79,6 +79,12 @@ def test_it_works_in_a_pipe_with_any_threads(bioopt, tmp_path):
     assert "identity 100.00%, 0 misjoins" in told.stderr
 
 
+def test_empty_reads_change_nothing_however_many(bioopt, tmp_path):
+    (reads,) = simulate("interleaved", tmp_path, length=3000)
+    padded = reads.read_text() + "@empty\n\n+\n\n" * 20000
+    assert bioopt("assemble", "-", input=padded).stdout == bioopt("assemble", reads).stdout
+
+
 @pytest.mark.skipif(not shutil.which("samtools"), reason="samtools makes the CRAM file")
 def test_cram_is_read_with_its_reference_which_is_also_compared(bioopt, tmp_path):
     simulate("plain", tmp_path, length=1000, depth=1)

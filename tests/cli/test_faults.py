@@ -83,6 +83,35 @@ def test_a_sample_of_a_table_that_the_labels_lack(refusal, tmp_path):
     assert_names(refusal("gecko --matrix table.tsv --labels labels.tsv -o out"), "s07")
 
 
+@pytest.mark.parametrize(("heading", "cell"), [("s03", "failed"), ("Start", "7")])
+def test_a_labelled_sample_is_never_passed_over(refusal, tmp_path, heading, cell):
+    table, labels = simulate_table(tmp_path)
+    rows = [line.split("\t") for line in table.read_text().splitlines()]
+    write_tsv(table, [[*row[:4], cell if i else heading, *row[5:]] for i, row in enumerate(rows)])
+    labels.write_text(labels.read_text().replace("s03", heading))
+    assert f"lists the sample '{heading}'" in refusal(
+        "gecko --matrix table.tsv --labels labels.tsv"
+    )
+
+
+def test_spaces_cannot_show_an_empty_cell(bioopt, tmp_path):
+    (tmp_path / "sheet").write_text("sample class batch\ns1 a x\ns2  x\n")
+    assert "sheet:3: there are 2 of 3 cells" in bioopt.refusal("sheet", tmp_path / "sheet")
+
+
+def test_a_class_may_be_called_like_a_column(bioopt, tmp_path):
+    (tmp_path / "labels").write_text("s1,patient\ns2,control\ns3,patient\n")
+    samples = bioopt.json("sheet", tmp_path / "labels")["samples"]
+    assert [sample["class"] for sample in samples] == ["patient", "control", "patient"]
+
+
+def test_features_keep_their_own_names(bioopt, tmp_path):
+    (tmp_path / "numbered").write_text(",probe,a,b\n1,7001,3,4\n2,7002,5,6\n")
+    assert bioopt("dump", tmp_path / "numbered").stdout.split()[3::3] == ["7001", "7002"]
+    (tmp_path / "marked").write_text("gene,a,b\nx,3,4\n!sod1,5,6\n")
+    assert bioopt("dump", tmp_path / "marked").stdout.split()[3::3] == ["x", "!sod1"]
+
+
 def test_a_file_that_is_not_a_model(refusal, tmp_path):
     simulate_table(tmp_path)
     assert_names(refusal("predict labels.tsv --matrix table.tsv -o out"), "labels.tsv")

@@ -53,6 +53,8 @@ static void reads_labels_however_they_were_saved(void **state)
         ",patient,condition\ns1,p1,A\ns2,p1,B\n",
         "note,class,sample,condition\n\"two\nlines, \"\"quoted\"\"\",A,s1,x\n5\" wide,B,s2,y\n",
         "s1\tA\ns2\tB\n",
+        "\"\",\"x\"\n\"s1\",\"A\"\n\"s2\",\"B\"\n",
+        "patient,sample,class\n#N/A,s1,A\n#N/A,s2,B\n",
         "sample,class\ns1,A\n\xef\xbb\xbfSample,Class\ns2,B\n",
         "t1\nt2\nt3\nt4\nt5\nt6\nt7\nt8\nsample,class\ns1,A\nsample,class\ns2,B\n",
         "a.txt s1\tA\nb.txt\ts2\tB\nc.txt\ts3\tNA\n",

@@ -46,9 +46,9 @@ static bioopt_status check_lengths(const read_store *store, const char *origin)
     if (store->count == 0) {
         return FAIL(BIOOPT_ERROR_INPUT, "%s has no reads", origin);
     }
-    if (2 * useful < store->count) {
+    if (useful == 0) {
         return FAIL(BIOOPT_ERROR_INPUT,
-                    "%s: once trimmed, most reads have fewer than %d bases, which is too short to "
+                    "%s: once trimmed, all reads have fewer than %d bases, which is too short to "
                     "assemble. Such reads can still be ordered by their overlaps",
                     origin, WORD);
     }

@@ -62,24 +62,55 @@ static bool has_numbers(const text_row *row)
     return false;
 }
 
-/* Labels that are numbers look like scores. They give themselves away by running alike along the
- * top and down the side, from a corner that is unlike the diagonal; or by counting from 0. */
+/* Whether the top row has a label for each row below it, and each of its own only once. */
+static bool labels_every_row(first_rows preview, size_t top)
+{
+    const text_row *header = &preview.rows[top];
+    for (const text_row *row = header + 1; row < preview.rows + preview.count; row++) {
+        size_t matches = 0;
+        for (size_t column = 1; column < header->width; column++) {
+            matches += strcmp(row_cell(header, column), row_cell(row, 0)) == 0;
+        }
+        if (matches != 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether the first column counts up from `start`, below the top row. */
+static bool rows_count_from(first_rows preview, size_t top, size_t start)
+{
+    for (size_t i = top + 1; i < preview.count; i++) {
+        char number[24];
+        text_format(number, sizeof number, "%zu", start++);
+        if (strcmp(row_cell(&preview.rows[i], 0), number) != 0) {
+            return false;
+        }
+    }
+    return preview.rows[top].width > 2;
+}
+
+/* Labels that are numbers look like scores, but stand both along the top and down the side. So do
+ * the scores of a symmetric matrix. */
+static bool may_be_numbered(first_rows preview, size_t top)
+{
+    const text_row *header = &preview.rows[top];
+    bool alike = true;
+    for (size_t i = 1; top + i < preview.count; i++) {
+        alike &= strcmp(row_cell(header, i), row_cell(&header[i], 0)) == 0;
+    }
+    return top + 1 < preview.count && !cell_is_number(row_cell(header, 0)) &&
+           (alike || labels_every_row(preview, top));
+}
+
+/* Labels give themselves away by a corner that is unlike the diagonal, or by counting from 0. */
 static bool is_numbered_header(first_rows preview, size_t top)
 {
     const text_row *header = &preview.rows[top];
-    if (top + 1 >= preview.count || cell_is_number(row_cell(header, 0))) {
-        return false;
-    }
-    bool counts = header->width > 2;
-    for (size_t i = 1; top + i < preview.count; i++) {
-        char number[24];
-        text_format(number, sizeof number, "%zu", i - 1);
-        if (strcmp(row_cell(header, i), row_cell(&header[i], 0)) != 0) {
-            return false;
-        }
-        counts &= strcmp(row_cell(header, i), number) == 0;
-    }
-    return counts || cell_is_number(row_cell(&header[1], 1));
+    return may_be_numbered(preview, top) &&
+           (rows_count_from(preview, top, 0) ||
+            strcmp(row_cell(header, 0), row_cell(&header[1], 1)) != 0);
 }
 
 /* A title or a header of words has no numbers, or is far narrower than the rows. */
@@ -179,10 +210,17 @@ static bioopt_status read_table(score_table *table, score_matrix *matrix)
         return FAIL(BIOOPT_ERROR_INPUT, "%s:%zu: there are no numbers in the row", table->name,
                     first->line);
     }
+    if (table->corner.column == 0 && may_be_numbered(preview, table->corner.row) &&
+        rows_count_from(preview, table->corner.row, 1)) {
+        return FAIL(BIOOPT_ERROR_INPUT,
+                    "%s:%zu: 1, 2, ... may be labels or scores: fill the diagonal with 0",
+                    table->name, first->line);
+    }
     /* R numbers the rows from 1 where pandas numbers the columns from 0. */
-    const bool has_labels =
-        table->corner.column > 0 && !has_row_numbers(preview, table->corner.row);
-    table->header = has_labels && table->corner.row > 0 ? first - 1 : NULL;
+    const bool has_labels = table->corner.column > 0 && table->corner.row > 0 &&
+                            (!has_row_numbers(preview, table->corner.row) ||
+                             labels_every_row(preview, table->corner.row - 1));
+    table->header = has_labels ? first - 1 : NULL;
     const size_t width = usual_width(
         (first_rows){preview.rows + table->corner.row, preview.count - table->corner.row});
     TRY(scores_allocate(matrix, width - MIN(table->corner.column, width), table->name));

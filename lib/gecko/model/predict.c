@@ -295,7 +295,7 @@ static bioopt_status build_job(predict_job *job, const bioopt_sheet *sheet,
                     value_kind_name(job->config.values), value_kind_name(job->model->scale.kind));
     }
     TRY(sheet_copy(sheet ? sheet : samples_of(job), &job->labels));
-    TRY(matrix_require_whole(job->matrix));
+    TRY(matrix_require_whole(job->matrix, job->labels));
     TRY(check_labels(job));
     return job->matrix ? BIOOPT_OK : start_counting(job, options);
 }

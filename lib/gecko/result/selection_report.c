@@ -49,8 +49,10 @@ static void print_signature(bioopt_buffer *text, const bioopt_selection *self)
                     names_at(&model->classes, highest_class(self, j)));
         if (self->contigs.count > 0) {
             const kmer_context *context = &self->contigs.features[j];
-            buffer_printf(text, "; in contig_%zu; stands for %zu more", context->contig + 1,
-                          context->redundant.count);
+            buffer_printf(text, "; in contig_%zu", context->contig + 1);
+            if (context->redundant.count > 0) {
+                buffer_printf(text, "; stands for %zu more", context->redundant.count);
+            }
         }
         print_support(text, self, j);
         buffer_puts(text, "\n");

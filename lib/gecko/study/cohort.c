@@ -196,7 +196,7 @@ static bioopt_status survey_rows(cohort *data)
 bioopt_status cohort_init(cohort *data, const bioopt_matrix *matrix, const bioopt_sheet *labels,
                           const roster *study, const gecko_config *config)
 {
-    TRY(matrix_require_whole(matrix));
+    TRY(matrix_require_whole(matrix, labels));
     data->matrix = matrix_retain(matrix);
     data->samples = matrix_samples(matrix)->names.count;
     data->kind = VALUES_COUNTS;

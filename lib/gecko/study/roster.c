@@ -59,8 +59,10 @@ static bioopt_status check_labelled(const bioopt_sheet *present, const bioopt_sh
                                     labels->origin, remedy));
         }
         if (!labels->samples[row].class_name) {
-            return sheet_blame(labels, row,
-                               FAIL(BIOOPT_ERROR_INPUT, "it has no class (%s)", remedy));
+            return sheet_blame(
+                labels, row,
+                FAIL(BIOOPT_ERROR_INPUT,
+                     "it has no class, or one such as NA or null that means none (%s)", remedy));
         }
     }
     return BIOOPT_OK;
@@ -186,6 +188,7 @@ bioopt_status roster_init(roster *study, const bioopt_sheet *present, const bioo
                           const gecko_config *config)
 {
     TRY(check_has_classes(labels));
+    TRY(sheet_check_spellings(labels));
     if (!config->labelled_only) {
         TRY(check_labelled(present, labels));
     }

@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "core/memory.h"
+#include "core/text.h"
 
 #include <string.h>
 
@@ -77,8 +78,8 @@ bioopt_status budget_make(const bioopt_sheet *sheet, budget_request request, cou
         return FAIL(
             BIOOPT_ERROR_OPTION,
             "memory is %.3gM, which is too little to count %zu sample%s: give at least %zuM",
-            (double)request.memory / MEGABYTE, sheet->names.count,
-            sheet->names.count == 1 ? "" : "s", least / MEGABYTE + 1);
+            (double)request.memory / MEGABYTE, sheet->names.count, text_plural(sheet->names.count),
+            least / MEGABYTE + 1);
     }
     budget->whole = (request.memory - fixed) / 5 * 4;
     budget->matrix = request.memory / 4;
