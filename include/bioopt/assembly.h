@@ -26,12 +26,14 @@ enum {
 
 BIOOPT_CHECKED bioopt_status bioopt_assembly_options_create(bioopt_options **options);
 
+/* An instance of these reads, each a string of bases. */
 BIOOPT_CHECKED bioopt_status bioopt_assembly_create(const char *const *reads, size_t count,
                                                     const char *genome,
                                                     const bioopt_options *options,
                                                     bioopt_env **env);
 
-/* From FASTA or FASTQ files, gzipped or not. The genome's file holds one sequence. */
+/* From FASTA or FASTQ, gzipped or not; or from GFA, as bioopt_contigs_env() takes it. The genome's
+ * file holds one sequence. */
 BIOOPT_CHECKED bioopt_status bioopt_assembly_read(const char *reads_path, const char *genome_path,
                                                   const bioopt_options *options, bioopt_env **env);
 

@@ -56,6 +56,7 @@ BIOOPT_CHECKED bioopt_status bioopt_builder_create(const char *name, const bioop
                                                    bioopt_builder **builder);
 BIOOPT_API void bioopt_builder_destroy(bioopt_builder *builder);
 
+/* Each setter replaces any earlier callback of its kind. */
 BIOOPT_CHECKED bioopt_status bioopt_builder_set_reset(bioopt_builder *builder,
                                                       bioopt_reset_fn reset);
 BIOOPT_CHECKED bioopt_status bioopt_builder_set_step(bioopt_builder *builder, bioopt_step_fn step);
@@ -66,11 +67,13 @@ BIOOPT_CHECKED bioopt_status bioopt_builder_set_objective(bioopt_builder *builde
 BIOOPT_CHECKED bioopt_status bioopt_builder_set_describe(bioopt_builder *builder,
                                                          bioopt_describe_fn describe);
 BIOOPT_CHECKED bioopt_status bioopt_builder_set_key(bioopt_builder *builder, bioopt_key_fn key);
+BIOOPT_CHECKED bioopt_status bioopt_builder_set_render(bioopt_builder *builder,
+                                                       bioopt_render_fn render);
+
+/* An observation has `rank` dimensions of the sizes in `shape`, and under 2^31 floats in all. */
 BIOOPT_CHECKED bioopt_status bioopt_builder_set_observe(bioopt_builder *builder,
                                                         bioopt_observe_fn observe,
                                                         const size_t *shape, size_t rank);
-BIOOPT_CHECKED bioopt_status bioopt_builder_set_render(bioopt_builder *builder,
-                                                       bioopt_render_fn render);
 
 /* Makes the environment. After that the builder can no longer be changed. */
 BIOOPT_CHECKED bioopt_status bioopt_builder_finish(bioopt_builder *builder, bioopt_env **env);

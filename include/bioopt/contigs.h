@@ -28,8 +28,8 @@ BIOOPT_CHECKED bioopt_status bioopt_contigs_shape(const bioopt_contigs *contigs,
 
 /* `depth` is the mean number of reads over a base, or NaN if a file did not give it. */
 BIOOPT_CHECKED bioopt_status bioopt_contigs_sequence(const bioopt_contigs *contigs, size_t index,
-                                                     const char **bases, double *depth,
-                                                     int32_t *circular);
+                                                     const char **name, const char **bases,
+                                                     double *depth, int32_t *circular);
 
 /* As FASTA, or as GFA, which also holds the links. */
 BIOOPT_CHECKED bioopt_status bioopt_contigs_format(const bioopt_contigs *contigs,

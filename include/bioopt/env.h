@@ -73,8 +73,8 @@ BIOOPT_CHECKED bioopt_status bioopt_episode_reset(bioopt_episode *episode, uint6
 
 /* Lists the legal actions in rising order, and marks each action in `mask` with 1 or 0. Both have
  * room for every action. An episode has none exactly when it is over. */
-BIOOPT_CHECKED bioopt_status bioopt_episode_legal(const bioopt_episode *episode, int32_t *actions,
-                                                  size_t *count, uint8_t *mask);
+BIOOPT_CHECKED bioopt_status bioopt_episode_legal(const bioopt_episode *episode, size_t *count,
+                                                  int32_t *actions, uint8_t *mask);
 
 /* Takes an action, and gives its reward and BIOOPT_STEP bits. One that is not legal gives
  * BIOOPT_ERROR_ACTION and changes nothing. After BIOOPT_ERROR_CALLBACK the episode needs a reset.
@@ -91,6 +91,7 @@ BIOOPT_CHECKED bioopt_status bioopt_episode_state(const bioopt_episode *episode,
 BIOOPT_CHECKED bioopt_status bioopt_episode_history(const bioopt_episode *episode, size_t *steps,
                                                     int32_t *actions, double *rewards);
 
+/* Fills as many floats as bioopt_env_observation() gives for `size`. */
 BIOOPT_CHECKED bioopt_status bioopt_episode_observe(const bioopt_episode *episode,
                                                     float *observation);
 

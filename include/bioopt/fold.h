@@ -19,6 +19,7 @@ BIOOPT_CHECKED bioopt_status bioopt_fold_start(const bioopt_env *env, const bioo
 /* The best fold that a run has found, and what is proven of it. */
 typedef struct bioopt_folding bioopt_folding;
 
+/* The result so far. Before the run has any fold, it gives BIOOPT_ERROR_STATE. */
 BIOOPT_CHECKED bioopt_status bioopt_fold_result(const bioopt_run *run, bioopt_folding **folding);
 BIOOPT_API void bioopt_folding_destroy(bioopt_folding *folding);
 
@@ -64,8 +65,8 @@ BIOOPT_CHECKED bioopt_status bioopt_folding_restore(const bioopt_env *env, const
  * is made, and it never changes. */
 typedef struct bioopt_chains bioopt_chains;
 
-/* Each sequence is as for bioopt_hp_create(). Without `names`, they are chain1, chain2 and so on.
- */
+/* Each sequence is as for bioopt_hp_create(). `names`, or any of them, may be NULL, for chain1,
+ * chain2 and so on. A repeated name x becomes x_2. */
 BIOOPT_CHECKED bioopt_status bioopt_chains_create(const char *const *sequences,
                                                   const char *const *names, size_t count,
                                                   const bioopt_options *options,

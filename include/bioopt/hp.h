@@ -54,8 +54,8 @@ BIOOPT_CHECKED bioopt_status bioopt_hp_energies(const bioopt_env *env, const cha
 
 /* A row of `dimensions` integers for each residue that is `placed`; the first is at the origin.
  * `coordinates` has room for the whole chain. */
-BIOOPT_CHECKED bioopt_status bioopt_hp_coordinates(const bioopt_episode *episode,
-                                                   int32_t *coordinates, size_t *placed);
+BIOOPT_CHECKED bioopt_status bioopt_hp_coordinates(const bioopt_episode *episode, size_t *placed,
+                                                   int32_t *coordinates);
 
 /* Turns `count` rows of coordinates on the lattice of `env` into Cartesian ones, in which each bond
  * is 1 long. They differ on the triangular and face-centred cubic lattices. */

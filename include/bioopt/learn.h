@@ -60,6 +60,8 @@ BIOOPT_CHECKED bioopt_status bioopt_lesson_curve(const bioopt_lesson *lesson, si
 BIOOPT_CHECKED bioopt_status bioopt_lesson_format(const bioopt_lesson *lesson, bioopt_format format,
                                                   bioopt_buffer **text);
 
+/* A table is stored in a binary format of ours, and a network as safetensors. Both readers take
+ * either. */
 BIOOPT_CHECKED bioopt_status bioopt_policy_read(const char *path, bioopt_policy **policy);
 BIOOPT_CHECKED bioopt_status bioopt_policy_parse(const void *bytes, size_t size,
                                                  bioopt_policy **policy);

@@ -84,7 +84,7 @@ BIOOPT_CHECKED bioopt_status bioopt_matrix_dump(const bioopt_matrix *matrix,
                                                 const bioopt_options *options, size_t first,
                                                 size_t count, bioopt_buffer **text);
 
-/* Describes the matrix and its samples. */
+/* Text and JSON describe the matrix and its samples. TSV is a sheet of the samples. */
 BIOOPT_CHECKED bioopt_status bioopt_matrix_format(const bioopt_matrix *matrix, bioopt_format format,
                                                   bioopt_buffer **text);
 

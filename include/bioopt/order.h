@@ -21,6 +21,7 @@ enum {
 
 BIOOPT_CHECKED bioopt_status bioopt_order_options_create(bioopt_options **options);
 
+/* Makes a run that orders these reads, each a string of bases. */
 BIOOPT_CHECKED bioopt_status bioopt_order_start(const char *const *reads, size_t count,
                                                 const char *genome, const bioopt_options *options,
                                                 bioopt_run **run);
@@ -53,6 +54,7 @@ BIOOPT_CHECKED bioopt_status bioopt_order_scores_parse_start(const void *bytes, 
 /* The best order that a run has found, and what is proven of it. It never changes. */
 typedef struct bioopt_ordering bioopt_ordering;
 
+/* The result so far. Before the run has any order, it gives BIOOPT_ERROR_STATE. */
 BIOOPT_CHECKED bioopt_status bioopt_order_result(const bioopt_run *run, bioopt_ordering **ordering);
 BIOOPT_API void bioopt_ordering_destroy(bioopt_ordering *ordering);
 

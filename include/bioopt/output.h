@@ -9,8 +9,8 @@ extern "C" {
 #endif
 
 /* Checks, before long work starts, that a file can be written at `path` and that it is none of the
- * `inputs` under any name. Leaves nothing behind, and removes the hidden, half-written files
- * that killed runs left beside it. */
+ * `inputs` under any name; NULL ones are skipped. Leaves nothing behind, and removes the hidden,
+ * half-written files that killed runs left beside it. */
 BIOOPT_CHECKED bioopt_status bioopt_output_check(const char *path, const char *const *inputs,
                                                  size_t input_count);
 
@@ -18,6 +18,7 @@ BIOOPT_CHECKED bioopt_status bioopt_output_check(const char *path, const char *c
  * compressed, so a name that ends in .gz is refused, here and wherever the library saves a file. */
 typedef struct bioopt_output bioopt_output;
 
+/* Once an output is committed, or writing has failed, it can only be destroyed. */
 BIOOPT_CHECKED bioopt_status bioopt_output_create(const char *path, bioopt_output **output);
 BIOOPT_CHECKED bioopt_status bioopt_output_write(bioopt_output *output, const void *bytes,
                                                  size_t size);

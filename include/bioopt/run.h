@@ -34,6 +34,7 @@ typedef int32_t (*bioopt_progress_fn)(const char *stage, double fraction, double
 
 BIOOPT_API void bioopt_run_destroy(bioopt_run *run);
 
+/* A NULL `progress` removes the callback. */
 BIOOPT_CHECKED bioopt_status bioopt_run_set_progress(bioopt_run *run, bioopt_progress_fn progress,
                                                      void *user);
 

@@ -109,7 +109,7 @@ bioopt_status overlap_bound(const uint16_t *overlaps, size_t count, bool exact, 
 {
     bounding self = {.overlaps = overlaps, .read_count = count, .exact = exact};
     const bioopt_status status = find_bound(&self, bound);
-    tour_solver_free(self.solver);
+    tour_solver_destroy(self.solver);
     memory_free(self.reads);
     memory_free(self.tally);
     memory_free(self.starts);

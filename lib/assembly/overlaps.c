@@ -267,13 +267,13 @@ bioopt_status overlap_finder_create(const sequence_list *strands, double mismatc
     **finder = (overlap_finder){.strands = strands, .mismatches = mismatches, .table = table};
     const bioopt_status status = build_finder(*finder);
     if (status != BIOOPT_OK) {
-        overlap_finder_free(*finder);
+        overlap_finder_destroy(*finder);
         *finder = NULL;
     }
     return status;
 }
 
-void overlap_finder_free(overlap_finder *finder)
+void overlap_finder_destroy(overlap_finder *finder)
 {
     if (finder) {
         memory_free(finder->sorted);
@@ -451,7 +451,7 @@ bioopt_status overlaps_tabulate(const sequence_list *strands, double mismatches,
         const overlap_row row = overlaps_after(finder, (overlap_query){.strand = strand});
         memcpy(table + strand * strands->count, row.overlaps, strands->count * sizeof *table);
     }
-    overlap_finder_free(finder);
+    overlap_finder_destroy(finder);
     return BIOOPT_OK;
 }
 

@@ -24,7 +24,7 @@ typedef struct overlap_finder overlap_finder;
  * and the strands are borrowed. */
 CHECKED bioopt_status overlap_finder_create(const sequence_list *strands, double mismatches,
                                             const uint16_t *table, overlap_finder **finder);
-void overlap_finder_free(overlap_finder *finder);
+void overlap_finder_destroy(overlap_finder *finder);
 
 size_t overlap_between(const overlap_finder *finder, size_t strand, size_t next);
 

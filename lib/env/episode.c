@@ -181,7 +181,7 @@ void episode_mask(const bioopt_episode *episode, int32_t *scratch, uint8_t *mask
     }
 }
 
-bioopt_status bioopt_episode_legal(const bioopt_episode *episode, int32_t *actions, size_t *count,
+bioopt_status bioopt_episode_legal(const bioopt_episode *episode, size_t *count, int32_t *actions,
                                    uint8_t *mask)
 {
     REQUIRE(episode);

@@ -74,8 +74,8 @@ bioopt_status hp_play_fold(const bioopt_env *env, const uint8_t *directions,
     return status;
 }
 
-bioopt_status bioopt_hp_coordinates(const bioopt_episode *episode, int32_t *coordinates,
-                                    size_t *placed)
+bioopt_status bioopt_hp_coordinates(const bioopt_episode *episode, size_t *placed,
+                                    int32_t *coordinates)
 {
     REQUIRE(episode);
     const void *problem = NULL;

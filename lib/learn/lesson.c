@@ -1,4 +1,5 @@
 /* The result of a learning run, and its reports. */
+#include "core/text.h"
 #include "io/json.h"
 #include "learn/job.h"
 
@@ -142,8 +143,9 @@ static bioopt_status print_text(const bioopt_lesson *lesson, bioopt_buffer *text
         print_outcome("Final greedy policy", lesson->greedy, text);
         buffer_puts(text, ".\n");
     }
-    buffer_printf(text, "Learner %s: %" PRIu64 " episodes, %" PRIu64 " steps; stop reason: %s.\n",
-                  lesson->learner, lesson->episodes, lesson->steps, bioopt_stop_name(lesson->stop));
+    buffer_printf(text, "Learner %s: %" PRIu64 " episode%s, %" PRIu64 " step%s; stop reason: %s.\n",
+                  lesson->learner, lesson->episodes, text_plural(lesson->episodes), lesson->steps,
+                  text_plural(lesson->steps), bioopt_stop_name(lesson->stop));
     return BIOOPT_OK;
 }
 

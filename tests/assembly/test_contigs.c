@@ -223,10 +223,12 @@ static void facts_are_given(void **state)
     const char *bases = NULL;
     double depth = 0;
     int32_t circular = 0;
-    assert_ok(bioopt_contigs_sequence(contigs, 0, &bases, &depth, &circular));
+    const char *name = NULL;
+    assert_ok(bioopt_contigs_sequence(contigs, 0, &name, &bases, &depth, &circular));
+    assert_string_equal(name, "ring");
     assert_true(strcmp(bases, "ACGTT") == 0 && depth == 12.5 && circular);
-    assert_fails(bioopt_contigs_sequence(contigs, 3, &bases, NULL, NULL), BIOOPT_ERROR_ARGUMENT,
-                 "index");
+    assert_fails(bioopt_contigs_sequence(contigs, 3, NULL, &bases, NULL, NULL),
+                 BIOOPT_ERROR_ARGUMENT, "index");
     bioopt_contigs_destroy(contigs);
 }
 

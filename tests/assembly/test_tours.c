@@ -183,7 +183,7 @@ static void every_round_brackets_the_optimum_and_the_last_proves_it(void **state
         }
         assert_true(answer.proven && answer.bound == answer.score);
         assert_near(sign * answer.score, optimum, tolerance);
-        tour_solver_free(solver);
+        tour_solver_destroy(solver);
     }
 }
 
@@ -233,7 +233,7 @@ static void ties_are_those_that_enumeration_finds(void **state)
         assert_true(all);
         const bool reversible = made.symmetric || (made.problem.oriented && !made.problem.closed);
         assert_int_equal(ties.count << reversible, count_orders(&made, 0, 0, ties.optimum));
-        tour_solver_free(solver);
+        tour_solver_destroy(solver);
     }
 }
 
@@ -277,7 +277,7 @@ static void proofs_agree_however_the_items_are_numbered(void **state)
             first = shuffle == 0 ? answer.score : first;
             assert_true(answer.score == first && answer.bound <= first);
             unproven += !answer.proven;
-            tour_solver_free(solver);
+            tour_solver_destroy(solver);
         }
     }
     assert_true(unproven <= 3);
@@ -331,7 +331,7 @@ static void long_sparse_rows_give_the_same_optimum(void **state)
         assert_true(answer.proven);
         assert_near(sign_of(&made.problem) * answer.score, optimum + 9 * (CHAIN - 1) - 2 * joins,
                     0);
-        tour_solver_free(solver);
+        tour_solver_destroy(solver);
     }
 }
 
@@ -355,7 +355,7 @@ static void the_search_for_ties_can_be_cut_short(void **state)
     assert_true(shown == 1 && !all);
     assert_ok(tour_solver_ties(solver, 0, stop_at_once, &shown, &all));
     assert_true(shown == 1 && !all);
-    tour_solver_free(solver);
+    tour_solver_destroy(solver);
 }
 
 static bioopt_status solve_and_find_ties(void *problem)
@@ -367,7 +367,7 @@ static bioopt_status solve_and_find_ties(void *problem)
     if (status == BIOOPT_OK) {
         status = tour_solver_ties(solver, 10000, stop_at_once, &shown, &all);
     }
-    tour_solver_free(solver);
+    tour_solver_destroy(solver);
     return status;
 }
 

@@ -85,7 +85,7 @@ static void a_permutation_takes_each_action_once(void **state)
     assert_fails(bioopt_episode_step(episode, 1, NULL, NULL), BIOOPT_ERROR_ACTION,
                  "at step 2 of sums");
     assert_fails(bioopt_episode_step(episode, 3, NULL, NULL), BIOOPT_ERROR_ACTION, "action 3");
-    assert_ok(bioopt_episode_legal(episode, legal, &count, NULL));
+    assert_ok(bioopt_episode_legal(episode, &count, legal, NULL));
     assert_true(count == 2 && legal[0] == 0 && legal[1] == 2);
     assert_ok(bioopt_episode_format(episode, BIOOPT_FORMAT_TEXT, &text));
     assert_ok(bioopt_buffer_view(text, &picture, NULL));
@@ -150,7 +150,7 @@ static void a_failing_callback_leaves_episodes_and_runs_usable(void **state)
     bioopt_episode *episode = NULL;
     int32_t legal[3];
     assert_ok(bioopt_episode_create(env, 0, &episode));
-    assert_ok(bioopt_episode_legal(episode, legal, NULL, NULL));
+    assert_ok(bioopt_episode_legal(episode, NULL, legal, NULL));
     assert_fails(bioopt_episode_step(episode, legal[0], NULL, NULL), BIOOPT_ERROR_CALLBACK,
                  "the step callback of tree failed, with code 7");
     assert_ok(bioopt_episode_reset(episode, 0));

@@ -177,7 +177,7 @@ static void check_state(const bioopt_episode *episode)
     bioopt_episode *trial = NULL;
     const uint64_t before = appearance(episode);
     assert_true(spec->action_count <= MOST_ACTIONS);
-    assert_ok(bioopt_episode_legal(episode, NULL, &count, mask));
+    assert_ok(bioopt_episode_legal(episode, &count, NULL, mask));
     assert_int_equal(count == 0, episode_is_over(episode));
     assert_true(episode->steps + (count > 0) <= spec->max_steps);
     assert_ok(bioopt_episode_clone(episode, &trial));
@@ -362,7 +362,7 @@ static void sample_variant(const variant *rules)
         uint8_t mask[MOST_ACTIONS];
         size_t drawn[MOST_ACTIONS] = {0};
         size_t count = 0;
-        assert_ok(bioopt_episode_legal(episode, NULL, &count, mask));
+        assert_ok(bioopt_episode_legal(episode, &count, NULL, mask));
         for (size_t i = 0; i < EACH * count; i++) {
             drawn[episode_sample(episode, rng_next(&random), scratch)]++;
         }

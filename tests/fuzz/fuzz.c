@@ -120,7 +120,7 @@ void play_briefly(const bioopt_env *env)
     assert_ok(ALLOC(actions, count));
     assert_ok(bioopt_episode_create(env, 1, &episode));
     for (size_t step = 0; step < STEPS; step++) {
-        assert_ok(bioopt_episode_legal(episode, actions, &count, NULL));
+        assert_ok(bioopt_episode_legal(episode, &count, actions, NULL));
         if (count > 0) {
             assert_ok(bioopt_episode_step(episode, actions[step % count], NULL, NULL));
         }

@@ -51,7 +51,7 @@ fold_facts check_fold(const bioopt_episode *episode)
     fold_facts fold = {0};
     assert_ok(bioopt_episode_env(episode, &env));
     assert_ok(bioopt_hp_chain(env, &chain, NULL, &dimensions));
-    assert_ok(bioopt_hp_coordinates(episode, coordinates, &fold.placed));
+    assert_ok(bioopt_hp_coordinates(episode, &fold.placed, coordinates));
     assert_ok(bioopt_hp_positions(env, coordinates, fold.placed, points));
     for (size_t i = 1; i < fold.placed; i++) {
         const double *point = points + i * dimensions;

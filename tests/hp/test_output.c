@@ -79,7 +79,7 @@ static void check_playback(const bioopt_env *env, rng *random, bool relative)
     lattice_canonicalise(chain->grid, directions, BONDS);
     int32_t played[3 * (BONDS + 1)] = {0};
     int32_t plain[3 * (BONDS + 1)] = {0};
-    assert_ok(bioopt_hp_coordinates(episode, played, NULL));
+    assert_ok(bioopt_hp_coordinates(episode, NULL, played));
     fold_coordinates(chain, directions, plain);
     assert_memory_equal(played, plain, sizeof plain);
     char moves[BONDS + 1];

@@ -50,7 +50,7 @@ static int32_t true_energy(const lattice_chain *chain, const uint8_t *directions
     return energy;
 }
 
-static void check_cells(const arena *ground, const cell *cells, int32_t energy)
+static void check_cells(const terrain *ground, const cell *cells, int32_t energy)
 {
     uint8_t directions[LONGEST];
     torus_directions(&ground->space, cells, ground->chain->length, directions);
@@ -64,11 +64,11 @@ static void moves_keep_the_walk_whole_and_its_energy_right(void **state)
     for (size_t trial = 0; trial < 32; trial++) {
         specimen own;
         const lattice_chain *chain = draw_chain(&own, trial, 4 + trial * trial / 6, &random);
-        arena ground;
+        terrain ground;
         walk_rules rules;
         walker mover;
         cell cells[LONGEST];
-        assert_ok(arena_init(&ground, chain));
+        assert_ok(terrain_init(&ground, chain));
         assert_ok(walk_rules_init(&rules, &ground));
         assert_ok(walker_init(&mover, &rules, rng_stream(2, trial)));
         torus_pack(&ground.space, chain, cells);
@@ -85,9 +85,9 @@ static void moves_keep_the_walk_whole_and_its_energy_right(void **state)
         assert_in_range(changes, 100, 500);
         cells[3] = cells[1];
         assert_false(walker_load(&mover, cells));
-        walker_free(&mover);
-        walk_rules_free(&rules);
-        arena_free(&ground);
+        walker_clear(&mover);
+        walk_rules_clear(&rules);
+        terrain_clear(&ground);
     }
 }
 
@@ -103,7 +103,7 @@ static void grow_once(seedbed *bed, stump kept, bool depth_first)
     perm tours;
     assert_ok(beam_init(&population, chain, 64));
     assert_ok(perm_init(&tours, chain));
-    seedbed_clear(bed);
+    seedbed_uproot(bed);
     blueprint_draw(&bed->plan, bed->rules, traits, kept, &bed->random);
     beam_sow(&population, 64);
     perm_sow(&tours, chain, 100000);
@@ -111,8 +111,8 @@ static void grow_once(seedbed *bed, stump kept, bool depth_first)
         bed->credit += 100;
     } while (!(depth_first ? perm_grow(&tours, bed) : beam_grow(&population, bed)));
     check_cells(&bed->rules->ground, bed->harvest, bed->lowest);
-    beam_free(&population);
-    perm_free(&tours);
+    beam_clear(&population);
+    perm_clear(&tours);
 }
 
 static void grown_folds_have_their_energies_and_keep_their_stumps(void **state)
@@ -134,8 +134,8 @@ static void grown_folds_have_their_energies_and_keep_their_stumps(void **state)
         grow_once(&bed, kept, false);
         assert_memory_equal(bed.harvest + kept.first, stock + kept.first,
                             kept.count * sizeof *stock);
-        seedbed_free(&bed);
-        growth_rules_free(&rules);
+        seedbed_clear(&bed);
+        growth_rules_clear(&rules);
     }
 }
 
@@ -228,7 +228,7 @@ static errand errand_for(const char *name, const char *settings)
     return job;
 }
 
-static void errand_free(errand *job)
+static void errand_clear(errand *job)
 {
     bioopt_options_destroy(job->options);
     bioopt_env_destroy(job->env);
@@ -244,7 +244,7 @@ static void each_reaches_the_record_of_a_ragged_core(void **state)
         set_options(job.options, "target=-21");
         assert_ok(fold_errand(&job));
         assert_near(job.energy, -21, 0);
-        errand_free(&job);
+        errand_clear(&job);
     }
 }
 
@@ -260,7 +260,7 @@ static void threads_change_nothing(void **state)
         set_options(job.options, "threads=3");
         assert_ok(fold_errand(&job));
         assert_memory_equal(job.coordinates, alone.coordinates, sizeof job.coordinates);
-        errand_free(&job);
+        errand_clear(&job);
     }
 }
 
@@ -271,7 +271,7 @@ static void running_out_of_memory_is_an_error(void **state)
         errand job = errand_for("2D20", choices[m]);
         set_options(job.options, "rounds=1 threads=1");
         fail_each_allocation(fold_errand, &job);
-        errand_free(&job);
+        errand_clear(&job);
     }
 }
 

@@ -144,7 +144,7 @@ static void check_surroundings(const char *rules, size_t sites, int reach)
         uint8_t mask[6];
         size_t placed = 0;
         assert_ok(bioopt_episode_observe(episode, seen));
-        assert_ok(bioopt_hp_coordinates(episode, places, &placed));
+        assert_ok(bioopt_hp_coordinates(episode, &placed, places));
         assert_ok(bioopt_episode_legal(episode, NULL, NULL, mask));
         for (size_t action = 0; action < env->spec.action_count; action++) {
             assert_true(seen[action] == !mask[action]);

@@ -28,6 +28,19 @@ def test_scores_may_lack_only_their_diagonal(without):
 def test_the_columns_of_scores_are_matched_to_the_rows_by_name():
     frame = pd.DataFrame(SCORES, list("abc"), list("abc"))
     assert bioopt.order(scores=frame[list("cab")]).order.tolist() == [1, 2, 0]
+    as_read = pd.DataFrame(SCORES, [0, 1, 2], list("012"))
+    assert bioopt.order(scores=as_read[list("201")]).order.tolist() == [1, 2, 0]
+
+
+def test_the_names_of_reads_are_not_their_bases():
+    assert bioopt.order({"a": "ACGT", "c": "GTAA"}).sequence == "ACGTAA"
+    with pytest.raises(TypeError, match="not a frame"):
+        bioopt.Assembly(pd.DataFrame({"a": ["ACGT"]}))
+
+
+def test_a_stray_space_makes_no_class():
+    with pytest.raises(InputError, match="'a ' differs from 'a'"):
+        bioopt.gecko(np.arange(40).reshape(20, 2), ["a", "b"] * 7 + ["a "] * 6)
 
 
 def test_energies():

@@ -82,7 +82,7 @@ state_tree explore(const bioopt_env *env)
     assert_ok(bioopt_episode_create(env, 0, &states.episodes[0]));
     for (size_t parent = 0; parent < states.count; parent++) {
         size_t count = 0;
-        assert_ok(bioopt_episode_legal(states.episodes[parent], actions, &count, NULL));
+        assert_ok(bioopt_episode_legal(states.episodes[parent], &count, actions, NULL));
         assert_true(states.count + count <= MOST_STATES);
         for (size_t i = 0; i < count; i++, states.count++) {
             states.parents[states.count] = parent;

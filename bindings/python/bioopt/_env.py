@@ -132,7 +132,7 @@ class Episode(Changing):
     @property
     def legal_actions(self) -> NDArray[np.int32]:
         actions = np.empty(self.env.action_count, np.int32)
-        return actions[: call("episode_legal", self, actions, OUT, None)]
+        return actions[: call("episode_legal", self, OUT, actions, None)]
 
     def observe(self) -> NDArray[np.float32]:
         observation = np.empty(self.env.observation.shape, np.float32)

@@ -1,5 +1,6 @@
 """Classifying samples."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -44,7 +45,7 @@ class Prediction:
         return pandas.DataFrame(columns, pandas.Index(self.samples, name="sample"))
 
     def __repr__(self) -> str:
-        return self.summary.rstrip()
+        return self.summary.rstrip() or f"<bioopt.Prediction of {dict(Counter(self.predicted))}>"
 
 
 def _unusual_names(bits: int) -> tuple[str, ...]:

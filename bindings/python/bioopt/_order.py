@@ -54,8 +54,11 @@ def _start_scores(scores: Scores, settings: Any) -> Any:
     if isinstance(scores, str | os.PathLike):
         return call("order_scores_read_start", scores, settings)
     table: Any = scores
-    if hasattr(table, "columns") and table.index.is_unique and {*table.index} == {*table.columns}:
-        table = table[table.index]
+    if hasattr(table, "columns"):  # a CSV file's labels come back as numbers down, and text across
+        rows, columns = list(map(str, table.index)), list(map(str, table.columns))
+        places = {name: place for place, name in enumerate(columns)}
+        if len(places) == len(rows) == len(columns) and places.keys() == set(rows):
+            table = table.iloc[:, [places[name] for name in rows]]
     matrix = np.ascontiguousarray(numbers_of(table), np.float64)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ArgumentError(f"scores must be a square matrix, not of shape {matrix.shape}")

@@ -32,6 +32,7 @@ class Problem(Env):
 
     @classmethod
     def _make(cls, maker: str, arguments: tuple[Any, ...], options: Options) -> Self:
+        """Stored pickles call it by this name, and with these makers."""
         env = cls.__new__(cls)
         env._start(maker, arguments, options)
         return env
@@ -56,11 +57,13 @@ class Problem(Env):
 
 
 def text_list(given: Iterable[str]) -> list[str]:
-    """NaN must not become the bases N, A and N."""
+    """Neither NaN nor a name may be taken for bases."""
     if isinstance(given, str):
         raise TypeError(f"a list of strings is needed, not the one string {given[:20]!r}")
+    if hasattr(given, "columns"):
+        raise TypeError("a list of strings is needed, not a frame: give one of its columns")
     texts: list[str] = []
-    for item in given:
+    for item in given.values() if isinstance(given, Mapping) else given:
         text = item if type(item) is str else label_text(item)
         if text is None:
             raise InputError(f"item {len(texts) + 1} is missing")

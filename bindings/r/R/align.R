@@ -17,7 +17,9 @@ alignment_handle <- function(x) {
   if (!is.null(origin) && .Call(C_is_alive, origin$handle) && identical(c(x), origin$rows)) {
     return(origin$handle)
   }
-  if (is.list(x)) {
+  if (is.data.frame(x)) {
+    fail("argument", "give a data frame's column of sequences, as in setNames(x$sequence, x$name)")
+  } else if (is.list(x)) {
     x <- vapply(x, join_bases, "")
   } else if (length(x) == 1 && is.null(names(x))) {
     return(.Call(C_alignment_read, x))

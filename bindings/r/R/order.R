@@ -27,6 +27,10 @@ order_reads <- function(reads = NULL, genome = NULL, ..., path = NULL, genome_pa
     path <- reads
     reads <- NULL
   }
+  if (!is.null(path) && is_path(genome)) {
+    genome_path <- genome
+    genome <- NULL
+  }
   if (!is.null(genome) && !is.character(reads) || !is.null(genome_path) && is.null(path)) {
     fail("argument", "`genome` goes with the bases of reads, and `genome_path` with `path`")
   }
@@ -53,7 +57,9 @@ order_scores <- function(scores = NULL, ..., path = NULL, progress = FALSE) {
     return(finish_ordering(.Call(C_order_scores_read_start, path, options), progress))
   }
   rows <- t(as.matrix(scores))
-  items <- colnames(rows)
+  # read.csv() respells the names of columns, and not those of rows.
+  spell <- if (setequal(colnames(rows), rownames(rows))) identity else make.names
+  items <- spell(colnames(rows))
   if (length(items) > 0 && !anyDuplicated(items) && setequal(items, rownames(rows))) {
     rows <- rows[match(items, rownames(rows)), , drop = FALSE]
   }

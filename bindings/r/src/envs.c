@@ -174,7 +174,7 @@ static SEXP episode_describe(SEXP handle, SEXP env)
     put_indices(record, "actions", actions, count);
 
     int32_t *legal = SCRATCH(int32_t, action_count(GET(env, env)));
-    check(bioopt_episode_legal(episode, legal, &count, NULL));
+    check(bioopt_episode_legal(episode, &count, legal, NULL));
     put_indices(record, "legal", legal, count);
     return record_end(record);
 }

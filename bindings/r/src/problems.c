@@ -84,7 +84,7 @@ static SEXP hp_solution(SEXP episode, SEXP env)
     check(bioopt_hp_chain(GET(env, env), NULL, &length, &dimensions));
     SEXP record = record_start();
     int *coordinates = INTEGER(put_vector(record, "coordinates", INTSXP, length * dimensions));
-    check(bioopt_hp_coordinates(GET(episode, episode), coordinates, &placed));
+    check(bioopt_hp_coordinates(GET(episode, episode), &placed, coordinates));
     put_number(record, "placed", (double)placed);
     put_number(record, "dimensions", (double)dimensions);
     return record_end(record);
@@ -100,7 +100,7 @@ static SEXP hp_scene(SEXP handle, SEXP env)
     size_t contacts = 0;
     check(bioopt_hp_chain(GET(env, env), NULL, &length, &dimensions));
     int32_t *coordinates = SCRATCH(int32_t, length * dimensions);
-    check(bioopt_hp_coordinates(episode, coordinates, &placed));
+    check(bioopt_hp_coordinates(episode, &placed, coordinates));
     check(bioopt_hp_contacts(episode, &contacts, NULL, NULL));
     SEXP record = record_start();
     double *positions = REAL(put_vector(record, "positions", REALSXP, placed * dimensions));

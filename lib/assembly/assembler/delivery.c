@@ -77,6 +77,7 @@ static bioopt_status add_contig(const draft_list *self, const contig_draft *draf
     /* A read is laid on only one draft, so a very short one is better judged by its words. */
     const double depth = MAX((double)draft->read_bases / (double)draft->length, draft_depth(draft));
     contigs->facts[contigs->sequences.count] = (contig_facts){depth, draft->circular};
+    TRY(contigs_add_name(contigs, ""));
     return sequences_add(&contigs->sequences, "the contigs", letters, draft->length);
 }
 

@@ -27,17 +27,11 @@ void bioopt_contigs_destroy(bioopt_contigs *contigs)
     }
 }
 
-contig_name contig_number(size_t index)
+bioopt_status contigs_add_name(bioopt_contigs *contigs, const char *name)
 {
-    contig_name name;
-    text_format(name.text, sizeof name.text, "contig_%zu", index + 1);
-    return name;
-}
-
-const char *contigs_name(const bioopt_contigs *contigs, size_t index, contig_name *room)
-{
-    *room = contig_number(index);
-    return contigs->names.count > 0 ? names_at(&contigs->names, index) : room->text;
+    char numbered[32];
+    text_format(numbered, sizeof numbered, "contig_%zu", contigs->names.count + 1);
+    return names_add_distinct(&contigs->names, *name ? name : numbered);
 }
 
 static size_t bases_in_those_as_long(const sequence_list *sequences, size_t length)
@@ -76,9 +70,11 @@ bioopt_status bioopt_contigs_shape(const bioopt_contigs *contigs, size_t *count,
 }
 
 bioopt_status bioopt_contigs_sequence(const bioopt_contigs *contigs, size_t index,
-                                      const char **bases, double *depth, int32_t *circular)
+                                      const char **name, const char **bases, double *depth,
+                                      int32_t *circular)
 {
     REQUIRE(contigs && index < contigs->sequences.count);
+    GIVE(name, names_at(&contigs->names, index));
     GIVE(bases, sequences_at(&contigs->sequences, index));
     GIVE(depth, contigs->facts[index].depth);
     GIVE(circular, contigs->facts[index].circular);
@@ -89,7 +85,7 @@ static void write_record(const bioopt_contigs *contigs, size_t index, bioopt_buf
 {
     const size_t length = sequences_length(&contigs->sequences, index);
     const contig_facts facts = contigs->facts[index];
-    buffer_printf(text, ">%s length=%zu", contigs_name(contigs, index, &(contig_name){0}), length);
+    buffer_printf(text, ">%s length=%zu", names_at(&contigs->names, index), length);
     if (!isnan(facts.depth)) {
         buffer_printf(text, " depth=%.1f", facts.depth);
     }
@@ -103,7 +99,7 @@ static void write_record(const bioopt_contigs *contigs, size_t index, bioopt_buf
 
 static void write_segment(const bioopt_contigs *contigs, size_t index, bioopt_buffer *text)
 {
-    buffer_printf(text, "S\t%s\t%s\tLN:i:%zu", contigs_name(contigs, index, &(contig_name){0}),
+    buffer_printf(text, "S\t%s\t%s\tLN:i:%zu", names_at(&contigs->names, index),
                   sequences_at(&contigs->sequences, index),
                   sequences_length(&contigs->sequences, index));
     if (!isnan(contigs->facts[index].depth)) {
@@ -115,9 +111,8 @@ static void write_segment(const bioopt_contigs *contigs, size_t index, bioopt_bu
 static void write_link(const bioopt_contigs *contigs, contig_link link, bioopt_buffer *text)
 {
     buffer_printf(text, "L\t%s\t%c\t%s\t%c\t%" PRIu32 "M\n",
-                  contigs_name(contigs, link.from / 2, &(contig_name){0}), "+-"[link.from % 2],
-                  contigs_name(contigs, link.to / 2, &(contig_name){0}), "+-"[link.to % 2],
-                  link.overlap);
+                  names_at(&contigs->names, link.from / 2), "+-"[link.from % 2],
+                  names_at(&contigs->names, link.to / 2), "+-"[link.to % 2], link.overlap);
 }
 
 static void write_gfa(const bioopt_contigs *contigs, bioopt_buffer *text)

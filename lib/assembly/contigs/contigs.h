@@ -24,7 +24,8 @@ typedef struct {
 
 struct bioopt_contigs {
     owners holders;
-    sequence_list sequences; /* longest first; there may be none */
+    sequence_list sequences; /* longest first, or in a file's order; there may be none */
+    name_list names;
     contig_facts *facts;
     contig_link *links;
     size_t link_count;
@@ -36,21 +37,13 @@ struct bioopt_contigs {
     uint64_t explained_reads; /* that lie on a contig, with few mismatches */
     double fragment_length;   /* the median, or NaN without pairs */
     bioopt_options *options;
-
-    name_list names; /* only of contigs that were read from a file, which keep its order */
 };
 
 bioopt_contigs *contigs_retain(const bioopt_contigs *contigs);
 
-typedef struct {
-    char text[32];
-} contig_name;
+/* Names the next contig. An empty name gives a numbered one. */
+CHECKED bioopt_status contigs_add_name(bioopt_contigs *contigs, const char *name);
 
-/* The name of a contig that has none of its own. */
-contig_name contig_number(size_t index);
-
-/* The name may be spelt in `room`. */
-const char *contigs_name(const bioopt_contigs *contigs, size_t index, contig_name *room);
 size_t contigs_n50(const bioopt_contigs *contigs);
 
 /* Whether it starts as GFA does. This only peeks. */

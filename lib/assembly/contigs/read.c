@@ -77,7 +77,7 @@ static bioopt_status add_contig(contig_reader *reader, const char *name, contig_
                     "%s: contigs and references have at most %d bases in %d sequences", origin,
                     BIOOPT_CONTIGS_MAX_BASES, MOST_CONTIGS);
     }
-    TRY(names_add_distinct(&contigs->names, *name ? name : contig_number(index).text));
+    TRY(contigs_add_name(contigs, name));
     TRY(GROW(contigs->facts, reader->fact_capacity, index + 1));
     contigs->facts[index] = facts;
     return sequences_add(&contigs->sequences, origin, bases, length);
@@ -224,8 +224,13 @@ static bioopt_status read_all(contig_reader *reader)
     stream_limit(reader->input, LARGEST_FILE_MB);
     size_t size = 0;
     const char *first = fastx_peek_record(reader->input, &size);
-    TRY(size == 0 || *first == '>' ? read_fasta(reader) : read_gfa(reader));
-    return sequences_check_bases(&reader->contigs->sequences, stream_name(reader->input));
+    const bool is_fasta = size == 0 || *first == '>';
+    TRY(is_fasta ? read_fasta(reader) : read_gfa(reader));
+    const sequence_list *sequences = &reader->contigs->sequences;
+    /* A GFA header alone is how we write an assembly that found nothing. */
+    return is_fasta || sequences->count > 0
+               ? sequences_check_bases(sequences, stream_name(reader->input))
+               : BIOOPT_OK;
 }
 
 bioopt_status contigs_read(stream *input, bioopt_contigs **contigs)

@@ -1,16 +1,12 @@
 /* Contigs, described for a person or as JSON. */
 #include "assembly/contigs/compare.h"
+#include "core/text.h"
 #include "io/json.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum { MOST_LISTED = 10 };
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 /* Rounded down, so that only all of something is 100%. */
 static double percent(double share)
@@ -27,7 +23,7 @@ static void print_contig(const bioopt_contigs *contigs, size_t index,
                          const contig_comparison *against, bioopt_buffer *text)
 {
     const contig_facts facts = contigs->facts[index];
-    buffer_show(text, "  %s: %zu bases", contigs_name(contigs, index, &(contig_name){0}),
+    buffer_show(text, "  %s: %zu bases", names_at(&contigs->names, index),
                 sequences_length(&contigs->sequences, index));
     if (!isnan(facts.depth)) {
         buffer_printf(text, ", depth %.1f", facts.depth);
@@ -37,7 +33,7 @@ static void print_contig(const bioopt_contigs *contigs, size_t index,
         buffer_puts(text, ", not in the reference");
     } else if (against && against->each[index].misjoins > 0) {
         const size_t misjoins = against->each[index].misjoins;
-        buffer_printf(text, ", %zu misjoin%s", misjoins, plural(misjoins));
+        buffer_printf(text, ", %zu misjoin%s", misjoins, text_plural(misjoins));
     }
     buffer_puts(text, "\n");
 }
@@ -45,7 +41,7 @@ static void print_contig(const bioopt_contigs *contigs, size_t index,
 static void print_reads(const bioopt_contigs *contigs, bioopt_buffer *text)
 {
     buffer_printf(text, "The contigs explain %.2f%% of %" PRIu64 " read%s.",
-                  percent(explained_share(contigs)), contigs->reads, plural(contigs->reads));
+                  percent(explained_share(contigs)), contigs->reads, text_plural(contigs->reads));
     if (!isnan(contigs->fragment_length)) {
         buffer_printf(text, " The median fragment has %.0f bases.", contigs->fragment_length);
     }
@@ -62,7 +58,7 @@ static void print_comparison(const contig_comparison *against, bioopt_buffer *te
                   "Against the reference: genome fraction %.2f%%, identity %.2f%%, %zu misjoin%s. "
                   "Spells it exactly (DM): %s.\n",
                   percent(genome_fraction_of(against)), percent(identity_of(against->whole)),
-                  against->whole.misjoins, plural(against->whole.misjoins),
+                  against->whole.misjoins, text_plural(against->whole.misjoins),
                   against->dm ? "yes" : "no");
 }
 
@@ -70,7 +66,7 @@ static void print_report(const bioopt_contigs *contigs, const contig_comparison 
                          bioopt_buffer *text)
 {
     const size_t count = contigs->sequences.count;
-    buffer_printf(text, "%zu contig%s, %zu bases, N50 %zu\n", count, plural(count),
+    buffer_printf(text, "%zu contig%s, %zu bases, N50 %zu\n", count, text_plural(count),
                   sequences_bases(&contigs->sequences), contigs_n50(contigs));
     for (size_t i = 0; i < MIN(count, MOST_LISTED); i++) {
         print_contig(contigs, i, against, text);
@@ -97,7 +93,7 @@ static void put_contig(json_writer *json, const bioopt_contigs *contigs, size_t 
                        const contig_comparison *against)
 {
     json_open_object(json, NULL);
-    json_put_text(json, "name", contigs_name(contigs, index, &(contig_name){0}));
+    json_put_text(json, "name", names_at(&contigs->names, index));
     json_put_count(json, "length", sequences_length(&contigs->sequences, index));
     json_put_real(json, "depth", contigs->facts[index].depth);
     json_put_flag(json, "circular", contigs->facts[index].circular);

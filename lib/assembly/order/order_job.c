@@ -30,7 +30,7 @@ bioopt_status bioopt_order_options_create(bioopt_options **options)
 static void destroy_job(void *context)
 {
     order_job *job = context;
-    tour_solver_free(job->solver);
+    tour_solver_destroy(job->solver);
     memory_free(job->matrix.scores);
     read_search_clear(&job->search);
     sequences_clear(&job->genome);

@@ -163,7 +163,7 @@ static bioopt_status solve(read_search *self, bool persistent, run_report *repor
     if (self->sparse.state == SPARSE_READY) {
         return conclude(self, report);
     }
-    tour_solver_free(self->solver);
+    tour_solver_destroy(self->solver);
     self->solver = NULL;
     return BIOOPT_OK;
 }
@@ -197,7 +197,7 @@ bioopt_status read_search_round(read_search *self, bool persistent, run_report *
 
 void read_search_clear(read_search *self)
 {
-    tour_solver_free(self->solver);
+    tour_solver_destroy(self->solver);
     sparse_clear(&self->sparse);
     merging_clear(&self->greedy);
     read_set_clear(&self->set);

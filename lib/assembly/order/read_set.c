@@ -77,7 +77,7 @@ void read_set_clear(read_set *set)
     sequences_clear(&set->nodes);
     memory_free(set->first_copy);
     memory_free(set->next_copy);
-    overlap_finder_free(set->finder);
+    overlap_finder_destroy(set->finder);
 }
 
 uint64_t read_set_lay_out(const read_set *set, const uint32_t *order, placed_read *placed)

@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 
-void tour_branching_free(tour_branching *self)
+void tour_branching_clear(tour_branching *self)
 {
     memory_free(self->links);
     memory_free(self->forks);

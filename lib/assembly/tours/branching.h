@@ -34,7 +34,7 @@ struct tour_branching {
     int64_t stride; /* how far that is below the bound at its start */
 };
 
-void tour_branching_free(tour_branching *self);
+void tour_branching_clear(tour_branching *self);
 
 /* Examines the next branch, or the root at first. */
 CHECKED bioopt_status tour_branch(tour_branching *self, const tour_relaxation *kind,

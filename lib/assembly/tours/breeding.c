@@ -79,11 +79,11 @@ bioopt_status tour_breeder_create(tour_search *search, uint64_t seed, tour_breed
     return ALLOC(self->trails, count);
 }
 
-void tour_breeder_free(tour_breeder *self)
+void tour_breeder_destroy(tour_breeder *self)
 {
     if (self) {
-        tour_descent_free(&self->descent);
-        tour_patcher_free(&self->patcher);
+        tour_descent_clear(&self->descent);
+        tour_patcher_clear(&self->patcher);
         memory_free(self->members);
         memory_free(self->shuffled);
         memory_free(self->far_ends);

@@ -7,7 +7,7 @@ typedef struct tour_breeder tour_breeder;
 
 CHECKED bioopt_status tour_breeder_create(tour_search *search, uint64_t seed,
                                           tour_breeder **breeder);
-void tour_breeder_free(tour_breeder *self);
+void tour_breeder_destroy(tour_breeder *self);
 
 /* Makes one new member, or crosses one pair. */
 CHECKED bioopt_status tour_breed(tour_breeder *self);

@@ -93,11 +93,11 @@ bioopt_status tour_degrees_create(tour_search *search, const tour_matching *matc
     return begin_pass(self);
 }
 
-void tour_degrees_free(tour_degrees *self)
+void tour_degrees_destroy(tour_degrees *self)
 {
     if (self) {
-        tour_one_tree_free(&self->relaxed);
-        tour_branching_free(&self->branching);
+        tour_one_tree_clear(&self->relaxed);
+        tour_branching_clear(&self->branching);
         memory_free(self->near);
         memory_free(self->is_edge);
         memory_free(self->decided);

@@ -9,7 +9,7 @@ typedef struct tour_degrees tour_degrees;
 /* The graph must be a matrix of at least three cities. The solved matching gives first prices. */
 CHECKED bioopt_status tour_degrees_create(tour_search *search, const tour_matching *matching,
                                           tour_breeder *breeder, tour_degrees **degrees);
-void tour_degrees_free(tour_degrees *self);
+void tour_degrees_destroy(tour_degrees *self);
 
 /* Does a little more, which may improve the search's bound, neighbours and best circuit. */
 CHECKED bioopt_status tour_degrees_advance(tour_degrees *self);

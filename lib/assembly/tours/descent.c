@@ -24,7 +24,7 @@ bioopt_status tour_descent_init(tour_descent *self, tour_search *search)
     return ALLOC(self->is_waiting, count);
 }
 
-void tour_descent_free(tour_descent *self)
+void tour_descent_clear(tour_descent *self)
 {
     memory_free(self->vertices);
     memory_free(self->places);

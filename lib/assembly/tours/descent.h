@@ -13,7 +13,7 @@ typedef struct {
 } tour_descent;
 
 CHECKED bioopt_status tour_descent_init(tour_descent *self, tour_search *search);
-void tour_descent_free(tour_descent *self);
+void tour_descent_clear(tour_descent *self);
 
 /* Improves a circuit, offers it to the search and gives its gain. */
 int64_t tour_descend(tour_descent *self, tour_sides *circuit);

@@ -216,11 +216,11 @@ static bioopt_status fill_rows(tour_graph *graph)
     list_links(graph);
     tour_graph unsorted = {0};
     const bioopt_status status = sort_rows(graph, &unsorted);
-    tour_graph_free(&unsorted);
+    tour_graph_clear(&unsorted);
     return status;
 }
 
-bioopt_status tour_graph_build(tour_graph *graph, const tour_problem *problem, double cap)
+bioopt_status tour_graph_init(tour_graph *graph, const tour_problem *problem, double cap)
 {
     const uint32_t cities = (uint32_t)problem->count + !problem->closed;
     *graph = (tour_graph){.problem = problem,
@@ -233,7 +233,7 @@ bioopt_status tour_graph_build(tour_graph *graph, const tour_problem *problem, d
                                                                         : fill_rows(graph);
 }
 
-void tour_graph_free(tour_graph *graph)
+void tour_graph_clear(tour_graph *graph)
 {
     memory_free(graph->gains);
     memory_free(graph->starts);

@@ -30,8 +30,8 @@ typedef struct {
 } tour_graph;
 
 /* Regrets above `cap` count as `cap`, which leaves more precision for the others. */
-CHECKED bioopt_status tour_graph_build(tour_graph *graph, const tour_problem *problem, double cap);
-void tour_graph_free(tour_graph *graph);
+CHECKED bioopt_status tour_graph_init(tour_graph *graph, const tour_problem *problem, double cap);
+void tour_graph_clear(tour_graph *graph);
 
 /* Turns the vertices of a circuit, as tour_list() gives them, into the problem's nodes. */
 void tour_graph_order(const tour_graph *graph, const uint32_t *vertices, uint32_t *order);

@@ -37,7 +37,7 @@ bioopt_status tour_matching_init(tour_matching *self, const tour_graph *graph, u
     return BIOOPT_OK;
 }
 
-void tour_matching_free(tour_matching *self)
+void tour_matching_clear(tour_matching *self)
 {
     memory_free(self->ports);
     memory_free(self->history);

@@ -52,7 +52,7 @@ typedef struct {
 
 CHECKED bioopt_status tour_matching_init(tour_matching *self, const tour_graph *graph,
                                          uint64_t *work);
-void tour_matching_free(tour_matching *self);
+void tour_matching_clear(tour_matching *self);
 
 /* Works towards the best matching, until it is solved or the count of work reaches `limit`. */
 CHECKED bioopt_status tour_matching_solve(tour_matching *self, uint64_t limit);

@@ -28,7 +28,7 @@ bioopt_status tour_one_tree_init(tour_one_tree *self, tour_search *search)
     return ALLOC(self->circuit, graph->vertices);
 }
 
-void tour_one_tree_free(tour_one_tree *self)
+void tour_one_tree_clear(tour_one_tree *self)
 {
     memory_free(self->edges);
     memory_free(self->prices);

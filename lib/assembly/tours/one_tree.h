@@ -50,7 +50,7 @@ typedef struct {
 } tour_one_tree;
 
 CHECKED bioopt_status tour_one_tree_init(tour_one_tree *self, tour_search *search);
-void tour_one_tree_free(tour_one_tree *self);
+void tour_one_tree_clear(tour_one_tree *self);
 
 /* Begins a search for prices, from the present ones and with the present edges. */
 CHECKED bioopt_status tour_one_tree_begin(tour_one_tree *self, double pace);

@@ -24,7 +24,7 @@ bioopt_status tour_patcher_init(tour_patcher *self, tour_search *search)
     return ALLOC(self->made, count);
 }
 
-void tour_patcher_free(tour_patcher *self)
+void tour_patcher_clear(tour_patcher *self)
 {
     memory_free(self->vertices);
     memory_free(self->places);

@@ -26,7 +26,7 @@ typedef struct {
 } tour_patcher;
 
 CHECKED bioopt_status tour_patcher_init(tour_patcher *self, tour_search *search);
-void tour_patcher_free(tour_patcher *self);
+void tour_patcher_clear(tour_patcher *self);
 
 /* Makes any paths and cycles into a circuit. */
 void tour_complete(tour_patcher *self, tour_sides *sides);

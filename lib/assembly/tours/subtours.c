@@ -22,10 +22,10 @@ bioopt_status tour_subtours_init(tour_subtours *self, const tour_graph *graph, u
     return ALLOC(self->pieces, self->matching.count);
 }
 
-void tour_subtours_free(tour_subtours *self)
+void tour_subtours_clear(tour_subtours *self)
 {
-    tour_matching_free(&self->matching);
-    tour_branching_free(&self->branching);
+    tour_matching_clear(&self->matching);
+    tour_branching_clear(&self->branching);
     memory_free(self->cover);
     memory_free(self->pieces);
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 CHECKED bioopt_status tour_subtours_init(tour_subtours *self, const tour_graph *graph,
                                          uint64_t *work, tour_cover_visitor visit, void *context);
-void tour_subtours_free(tour_subtours *self);
+void tour_subtours_clear(tour_subtours *self);
 
 /* The rest need the matching to be solved. This gives as many of its links as fit together. */
 tour_sides *tour_subtours_cover(tour_subtours *self);

@@ -155,7 +155,7 @@ bioopt_status tour_find_ties(const tour_search *search, uint64_t steps, tour_vis
     tie_finder self = {.search = search, .visit = visit, .context = context, .limit = steps};
     const bioopt_status status = find_ties(&self);
     *all = self.subtours.branching.exhausted && !self.stopped;
-    tour_subtours_free(&self.subtours);
+    tour_subtours_clear(&self.subtours);
     memory_free(self.paths);
     memory_free(self.vertices);
     memory_free(self.order);

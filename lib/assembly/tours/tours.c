@@ -50,9 +50,9 @@ static bioopt_status polish_cover(void *context, tour_sides *cover)
 
 static void close_parts(tour_solver *self)
 {
-    tour_breeder_free(self->breeder);
-    tour_subtours_free(&self->subtours);
-    tour_degrees_free(self->degrees);
+    tour_breeder_destroy(self->breeder);
+    tour_subtours_clear(&self->subtours);
+    tour_degrees_destroy(self->degrees);
     self->breeder = NULL;
     self->degrees = NULL;
     self->subtours = (tour_subtours){0};
@@ -80,11 +80,11 @@ bioopt_status tour_solver_create(const tour_problem *problem, uint64_t seed, tou
     return BIOOPT_OK;
 }
 
-void tour_solver_free(tour_solver *solver)
+void tour_solver_destroy(tour_solver *solver)
 {
     if (solver) {
         close_parts(solver);
-        tour_graph_free(&solver->search.graph);
+        tour_graph_clear(&solver->search.graph);
         memory_free(solver->search.near);
         memory_free(solver->search.best);
         memory_free(solver->vertices);
@@ -96,7 +96,7 @@ void tour_solver_free(tour_solver *solver)
 static bioopt_status begin(tour_solver *self)
 {
     tour_search *search = &self->search;
-    TRY(tour_graph_build(&search->graph, &self->problem, INFINITY));
+    TRY(tour_graph_init(&search->graph, &self->problem, INFINITY));
     const size_t vertices = search->graph.vertices;
     TRY(ALLOC(search->near, vertices));
     TRY(ALLOC(search->best, vertices));
@@ -128,8 +128,8 @@ static bioopt_status sharpen(tour_solver *self)
         return BIOOPT_OK;
     }
     close_parts(self);
-    tour_graph_free(&search->graph);
-    TRY(tour_graph_build(&search->graph, &self->problem, cap));
+    tour_graph_clear(&search->graph);
+    TRY(tour_graph_init(&search->graph, &self->problem, cap));
     TRY(open_parts(self));
     search->best_gain = self->answered_gain = tour_total(&search->graph, search->best);
     return BIOOPT_OK;

@@ -44,7 +44,7 @@ typedef struct tour_solver tour_solver;
 /* The problem's arrays must outlive the solver. */
 CHECKED bioopt_status tour_solver_create(const tour_problem *problem, uint64_t seed,
                                          tour_solver **solver);
-void tour_solver_free(tour_solver *solver);
+void tour_solver_destroy(tour_solver *solver);
 
 /* A round for the run driver, on the calling thread. It fills in `report`, with work[0] in
  * steps of some nanoseconds each. There is an answer from the first round on. The search is

@@ -150,13 +150,13 @@ void board_lay_out(board_layout *layout, const lattice *grid, size_t length)
     value_cells(layout);
 }
 
-bioopt_status board_create(const board_layout *layout, search_board *board)
+bioopt_status search_board_init(const board_layout *layout, search_board *board)
 {
     TRY(ALLOC(board->cells, (size_t)layout->cell_mask + 1));
     return ALLOC(board->lines, ((size_t)layout->line_mask + 1) * (layout->grid->neighbours / 2));
 }
 
-void board_free(search_board *board)
+void search_board_clear(search_board *board)
 {
     memory_free(board->cells);
     memory_free(board->lines);

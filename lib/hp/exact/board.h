@@ -68,5 +68,5 @@ typedef struct {
     line_bits *lines; /* of each axis in turn */
 } search_board;
 
-CHECKED bioopt_status board_create(const board_layout *layout, search_board *board);
-void board_free(search_board *board);
+CHECKED bioopt_status search_board_init(const board_layout *layout, search_board *board);
+void search_board_clear(search_board *board);

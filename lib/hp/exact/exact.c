@@ -310,7 +310,7 @@ static void destroy(void *solver)
         return;
     }
     for (size_t i = 0; i < TASKS; i++) {
-        board_free(&self->boards[i]);
+        search_board_clear(&self->boards[i]);
         memory_free(self->tasks[i].haul);
     }
 
@@ -338,7 +338,7 @@ static bioopt_status create(const fold_order *order, void **solver)
         TRY(ALLOC(self->tasks[i].haul, MIN(order->listed, HAUL) * bonds_of(self)));
     }
     for (size_t i = 0; i < MIN(order->threads, TASKS); i++) {
-        TRY(board_create(&self->layout, &self->boards[i]));
+        TRY(search_board_init(&self->layout, &self->boards[i]));
     }
     return BIOOPT_OK;
 }

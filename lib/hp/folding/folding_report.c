@@ -55,7 +55,7 @@ static bioopt_status print_text(const chain_findings *found, bioopt_buffer *text
 {
     const fold_record *record = &found->record;
     buffer_show(text, "%s%s%zu residue%s on the %s lattice", found->name ? found->name : "",
-                found->name ? ": " : "", found->chain->length, found->chain->length == 1 ? "" : "s",
+                found->name ? ": " : "", found->chain->length, text_plural(found->chain->length),
                 found->chain->grid->name);
     buffer_puts(text, "\n");
     TRY(fold_draw(found->chain, findings_fold(found, 0), text));

@@ -30,7 +30,7 @@ bioopt_status beam_init(beam *self, const lattice_chain *chain, size_t widest)
     return ALLOC(self->held, chain->length);
 }
 
-void beam_free(beam *self)
+void beam_clear(beam *self)
 {
     memory_free(self->tree);
     memory_free(self->tips);

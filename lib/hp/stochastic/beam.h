@@ -29,7 +29,7 @@ typedef struct {
 } beam;
 
 CHECKED bioopt_status beam_init(beam *self, const lattice_chain *chain, size_t widest);
-void beam_free(beam *self);
+void beam_clear(beam *self);
 
 /* The bed must be empty. */
 void beam_sow(beam *self, size_t width);

@@ -20,7 +20,7 @@ enum {
 
 static void sort_colours(growth_rules *rules)
 {
-    const arena *ground = &rules->ground;
+    const terrain *ground = &rules->ground;
     double affinities[MAX_COLOURS] = {0}; /* for the rest of the chain */
     double least = INFINITY;
     double most = -INFINITY;
@@ -63,7 +63,7 @@ static void find_corners(growth_rules *rules)
 /* Two axes are 60 degrees apart if their ends are neighbours. */
 static void measure_core(growth_rules *rules)
 {
-    const arena *ground = &rules->ground;
+    const terrain *ground = &rules->ground;
     const cell *axes = ground->space.axes;
     const size_t dimensions = ground->chain->grid->dimensions;
     double(*cosines)[MAX_DIMENSIONS] = rules->cosines;
@@ -90,7 +90,7 @@ static void measure_core(growth_rules *rules)
 bioopt_status growth_rules_init(growth_rules *rules, const lattice_chain *chain)
 {
     *rules = (growth_rules){0};
-    TRY(arena_init(&rules->ground, chain));
+    TRY(terrain_init(&rules->ground, chain));
     sort_colours(rules);
     measure_core(rules);
     if (chain->grid->dimensions == 2) {
@@ -99,9 +99,9 @@ bioopt_status growth_rules_init(growth_rules *rules, const lattice_chain *chain)
     return BIOOPT_OK;
 }
 
-void growth_rules_free(growth_rules *rules)
+void growth_rules_clear(growth_rules *rules)
 {
-    arena_free(&rules->ground);
+    terrain_clear(&rules->ground);
 }
 
 bioopt_status blueprint_init(blueprint *plan, const growth_rules *rules)
@@ -110,7 +110,7 @@ bioopt_status blueprint_init(blueprint *plan, const growth_rules *rules)
     return ALLOC(plan->zones, (size_t)rules->ground.space.mask + 1);
 }
 
-void blueprint_free(blueprint *plan)
+void blueprint_clear(blueprint *plan)
 {
     memory_free(plan->stages);
     memory_free(plan->zones);
@@ -130,7 +130,7 @@ static uint8_t bonds_to_core(const growth_rules *rules, size_t residue, bool upw
 {
     for (size_t bonds = 0; bonds < FAR_FROM_CORE; bonds++) {
         const size_t i = upwards ? residue + bonds : residue - bonds;
-        if (i < rules->ground.chain->length && rules->in_core[arena_colour(&rules->ground, i)]) {
+        if (i < rules->ground.chain->length && rules->in_core[terrain_colour(&rules->ground, i)]) {
             return (uint8_t)bonds;
         }
     }
@@ -141,7 +141,7 @@ static uint8_t bonds_to_core(const growth_rules *rules, size_t residue, bool upw
 static void order_stages(blueprint *plan, const growth_rules *rules, const double *traits,
                          rng *random)
 {
-    const arena *ground = &rules->ground;
+    const terrain *ground = &rules->ground;
     const size_t last = ground->chain->length - 1;
     const double start = ramp(between(-1, 2, traits[TRAIT_START]), 1);
     const double leaning = between(-0.5, 1.5, traits[TRAIT_LEANING]);
@@ -149,14 +149,14 @@ static void order_stages(blueprint *plan, const growth_rules *rules, const doubl
     size_t low = plan->kept.count > 0 ? plan->kept.first : (size_t)(start * (double)last);
     size_t high = low;
     uint32_t ends[2] = {0, 0}; /* the stages of `low` and `high` */
-    plan->stages[0] = (stage){(uint32_t)low, .colour = arena_colour(ground, low),
+    plan->stages[0] = (stage){(uint32_t)low, .colour = terrain_colour(ground, low),
                               .to_core = bonds_to_core(rules, low, low < last)};
     for (uint32_t i = 1; i <= last; i++) {
         const bool up =
             i < plan->kept.count || low == 0 || (high < last && rng_chance(random, leaning));
         const bool both_ends = up ? low > 0 : high < last;
         const size_t residue = up ? ++high : --low;
-        const uint8_t colour = arena_colour(ground, residue);
+        const uint8_t colour = terrain_colour(ground, residue);
         plan->stages[i] = (stage){(uint32_t)residue,
                                   ends[up],
                                   ends[both_ends ? !up : up],
@@ -170,7 +170,7 @@ static void order_stages(blueprint *plan, const growth_rules *rules, const doubl
 
 static void price_contacts(blueprint *plan, const growth_rules *rules, const double *traits)
 {
-    const arena *ground = &rules->ground;
+    const terrain *ground = &rules->ground;
     for (size_t a = 1; a < ground->colours; a++) {
         for (size_t b = 1; b < ground->colours; b++) {
             const int32_t energy = ground->energies[a][b];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "hp/stochastic/arena.h"
+#include "hp/stochastic/terrain.h"
 
 enum {
     COST_UNIT = 64, /* what a strong contact is worth */
@@ -18,7 +18,7 @@ typedef struct {
 
 /* What all the blueprints of one chain share. */
 typedef struct {
-    arena ground;
+    terrain ground;
     int32_t pulls[MAX_COLOURS]; /* the most that each can gain from one contact */
     bool inert[MAX_COLOURS];    /* no contact of theirs has an energy */
     bool in_core[MAX_COLOURS];
@@ -29,7 +29,7 @@ typedef struct {
 } growth_rules;
 
 CHECKED bioopt_status growth_rules_init(growth_rules *rules, const lattice_chain *chain);
-void growth_rules_free(growth_rules *rules);
+void growth_rules_clear(growth_rules *rules);
 
 /* The choices that make a blueprint, each from 0 to 1. */
 enum {
@@ -86,7 +86,7 @@ typedef struct {
 } blueprint;
 
 CHECKED bioopt_status blueprint_init(blueprint *plan, const growth_rules *rules);
-void blueprint_free(blueprint *plan);
+void blueprint_clear(blueprint *plan);
 
 /* Returns the ticks that it took. */
 int64_t blueprint_draw(blueprint *plan, const growth_rules *rules, const double traits[TRAITS],

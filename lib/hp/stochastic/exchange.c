@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
     ladder ladders[LADDERS];
-    arena ground;
+    terrain ground;
     walk_rules rules;
     size_t length;
     size_t rungs;
@@ -136,7 +136,7 @@ static void spend(const exchange *self, ladder *set, fold *found)
     if (set->mover.energy < set->lowest) {
         set->lowest = set->earned = set->mover.energy;
     }
-    arena_offer(&self->ground, set->mover.cells + 1, set->mover.energy, found);
+    terrain_offer(&self->ground, set->mover.cells + 1, set->mover.energy, found);
 }
 
 static void work(void *solver, const work_shift *shift)
@@ -179,7 +179,7 @@ static double promise(const void *solver, const standing *known)
         lowest = MIN(lowest, self->ladders[i].earned);
     }
     const bool outdone = self->rungs > 1 && self->ground.chain->grid->bipartite;
-    return (outdone ? 0.6 : 1) * arena_form(&self->ground, lowest, known);
+    return (outdone ? 0.6 : 1) * terrain_form(&self->ground, lowest, known);
 }
 
 static void destroy(void *solver)
@@ -189,11 +189,11 @@ static void destroy(void *solver)
         return;
     }
     for (size_t i = 0; i < LADDERS; i++) {
-        walker_free(&self->ladders[i].mover);
+        walker_clear(&self->ladders[i].mover);
         memory_free(self->ladders[i].store);
     }
-    walk_rules_free(&self->rules);
-    arena_free(&self->ground);
+    walk_rules_clear(&self->rules);
+    terrain_clear(&self->ground);
     memory_free(self);
 }
 
@@ -220,7 +220,7 @@ static bioopt_status create(const fold_order *order, void **solver)
     self->length = order->chain->length;
     self->rungs = self->length > LONG_CHAIN ? 1 : RUNGS;
     self->open = 1;
-    TRY(arena_init(&self->ground, order->chain));
+    TRY(terrain_init(&self->ground, order->chain));
     TRY(walk_rules_init(&self->rules, &self->ground));
     for (size_t i = 0; i < LADDERS; i++) {
         TRY(make_ladder(self, &self->ladders[i], rng_stream(order->seed, i)));

@@ -76,7 +76,7 @@ static void sow(const growth *self, grower *own)
 {
     seedbed *bed = &own->bed;
     const lattice_chain *chain = self->rules.ground.chain;
-    seedbed_clear(bed);
+    seedbed_uproot(bed);
     choose_traits(self, own);
     const stump kept = own->tries_left > 0 ? choose_stump(self, own) : (stump){0};
     bed->credit -=
@@ -129,7 +129,7 @@ static void work(void *solver, const work_shift *shift)
         const bool ended =
             own->depth_first ? perm_grow(&own->tours, bed) : beam_grow(&own->population, bed);
         own->lowest = MIN(own->lowest, bed->lowest);
-        arena_offer(&self->rules.ground, bed->harvest, bed->lowest, shift->found);
+        terrain_offer(&self->rules.ground, bed->harvest, bed->lowest, shift->found);
         if (ended) {
             review(self, own);
         }
@@ -158,7 +158,7 @@ static double promise(const void *solver, const standing *known)
     const lattice *grid = self->rules.ground.chain->grid;
     const bool outdone = grid->dimensions == 3 && (!grid->bipartite || self->length > LONG_CHAIN);
     const double usual = grid->neighbours == 4 ? 2 : 1;
-    return (outdone ? 0.4 : usual) * arena_form(&self->rules.ground, lowest, known);
+    return (outdone ? 0.4 : usual) * terrain_form(&self->rules.ground, lowest, known);
 }
 
 static void destroy(void *solver)
@@ -168,18 +168,18 @@ static void destroy(void *solver)
         return;
     }
     for (grower *own = self->growers; own < self->growers + GROWERS; own++) {
-        seedbed_free(&own->bed);
-        beam_free(&own->population);
-        perm_free(&own->tours);
+        seedbed_clear(&own->bed);
+        beam_clear(&own->population);
+        perm_clear(&own->tours);
         memory_free(own->stock);
     }
-    growth_rules_free(&self->rules);
+    growth_rules_clear(&self->rules);
     memory_free(self);
 }
 
 static bioopt_status make_grower(const growth *self, grower *own, rng random)
 {
-    const arena *ground = &self->rules.ground;
+    const terrain *ground = &self->rules.ground;
     TRY(seedbed_init(&own->bed, &self->rules, random));
     TRY(beam_init(&own->population, ground->chain, self->widest));
     TRY(perm_init(&own->tours, ground->chain));

@@ -20,7 +20,7 @@ bioopt_status perm_init(perm *self, const lattice_chain *chain)
     return ALLOC(self->branches, chain->length * chain->grid->neighbours);
 }
 
-void perm_free(perm *self)
+void perm_clear(perm *self)
 {
     memory_free(self->levels);
     memory_free(self->branches);

@@ -26,7 +26,7 @@ typedef struct {
 } perm;
 
 CHECKED bioopt_status perm_init(perm *self, const lattice_chain *chain);
-void perm_free(perm *self);
+void perm_clear(perm *self);
 
 /* The bed must be empty. */
 void perm_sow(perm *self, const lattice_chain *chain, int64_t ticks);

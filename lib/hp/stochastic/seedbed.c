@@ -4,7 +4,7 @@
 
 bioopt_status seedbed_init(seedbed *bed, const growth_rules *rules, rng random)
 {
-    const arena *ground = &rules->ground;
+    const terrain *ground = &rules->ground;
     *bed = (seedbed){.rules = rules, .random = random};
     TRY(blueprint_init(&bed->plan, rules));
     TRY(ALLOC_ALIGNED(bed->cells, ground->chain->length));
@@ -12,15 +12,15 @@ bioopt_status seedbed_init(seedbed *bed, const growth_rules *rules, rng random)
     return ALLOC(bed->harvest, ground->chain->length);
 }
 
-void seedbed_free(seedbed *bed)
+void seedbed_clear(seedbed *bed)
 {
-    blueprint_free(&bed->plan);
+    blueprint_clear(&bed->plan);
     memory_free(bed->cells);
     memory_free(bed->paint);
     memory_free(bed->harvest);
 }
 
-void seedbed_clear(seedbed *bed)
+void seedbed_uproot(seedbed *bed)
 {
     for (size_t i = 0; i < bed->rules->ground.chain->length; i++) {
         bed->paint[bed->cells[i]] = 0;

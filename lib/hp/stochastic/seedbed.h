@@ -15,10 +15,10 @@ typedef struct {
 } seedbed;
 
 CHECKED bioopt_status seedbed_init(seedbed *bed, const growth_rules *rules, rng random);
-void seedbed_free(seedbed *bed);
+void seedbed_clear(seedbed *bed);
 
 /* Removes the chain in hand, and forgets the harvest. */
-void seedbed_clear(seedbed *bed);
+void seedbed_uproot(seedbed *bed);
 
 /* Notes the fold that the chain in hand makes with one last residue. */
 void seedbed_reap(seedbed *bed, cell last, int32_t energy);
@@ -54,7 +54,7 @@ SPECIALISED bool splits_plane(const seedbed *bed, size_t neighbours, const bud *
 
 SPECIALISED bud appraise(const seedbed *bed, size_t neighbours, const stage *next, cell place)
 {
-    const arena *ground = &bed->rules->ground;
+    const terrain *ground = &bed->rules->ground;
     const contact_worth *contacts = bed->plan.contacts[next->colour];
     const uint8_t zone = bed->plan.zones[place];
     bud tip = {place, bed->plan.zone_costs[next->to_core][zone], -next->bond, 0};

@@ -57,7 +57,7 @@ bioopt_status torus_init(torus *space, const lattice_chain *chain)
     return BIOOPT_OK;
 }
 
-void torus_free(torus *space)
+void torus_clear(torus *space)
 {
     memory_free(space->steps);
 }

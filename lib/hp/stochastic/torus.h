@@ -19,7 +19,7 @@ typedef struct {
 } torus;
 
 CHECKED bioopt_status torus_init(torus *space, const lattice_chain *chain);
-void torus_free(torus *space);
+void torus_clear(torus *space);
 
 static inline cell torus_next(const torus *space, cell from, size_t step)
 {

@@ -30,7 +30,7 @@ static int32_t *changes_of(const walk_rules *rules, size_t old, size_t new)
 }
 
 /* A move that is half done may hold a repulsion that the rest of it will end. */
-static int32_t worst_repulsion(const arena *ground)
+static int32_t worst_repulsion(const terrain *ground)
 {
     int32_t worst = 0;
     for (size_t a = 1; a < ground->colours; a++) {
@@ -41,7 +41,7 @@ static int32_t worst_repulsion(const arena *ground)
     return worst;
 }
 
-bioopt_status walk_rules_init(walk_rules *rules, const arena *ground)
+bioopt_status walk_rules_init(walk_rules *rules, const terrain *ground)
 {
     const size_t length = ground->chain->length;
     const size_t colours = ground->colours;
@@ -54,7 +54,7 @@ bioopt_status walk_rules_init(walk_rules *rules, const arena *ground)
     TRY(ALLOC(rules->kinds, length + 1));
     TRY(ALLOC(rules->changes, colours * colours * colours));
     for (size_t i = 1; i <= length; i++) {
-        rules->kinds[i] = arena_colour(ground, i - 1);
+        rules->kinds[i] = terrain_colour(ground, i - 1);
         rules->bonded += ground->energies[rules->kinds[i - 1]][rules->kinds[i]];
     }
     for (size_t old = 0; old < colours; old++) {
@@ -68,7 +68,7 @@ bioopt_status walk_rules_init(walk_rules *rules, const arena *ground)
     return BIOOPT_OK;
 }
 
-void walk_rules_free(walk_rules *rules)
+void walk_rules_clear(walk_rules *rules)
 {
     memory_free(rules->kinds);
     memory_free(rules->changes);
@@ -82,7 +82,7 @@ bioopt_status walker_init(walker *self, const walk_rules *rules, rng random)
     return ALLOC(self->paint, (size_t)rules->space.mask + 1);
 }
 
-void walker_free(walker *self)
+void walker_clear(walker *self)
 {
     memory_free(self->cells);
     memory_free(self->residues);

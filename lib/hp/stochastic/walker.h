@@ -2,11 +2,11 @@
 #pragma once
 
 #include "core/random.h"
-#include "hp/stochastic/arena.h"
+#include "hp/stochastic/terrain.h"
 
 /* What the walkers of one chain share. Here residues count from 1, and 0 is for an empty cell. */
 typedef struct {
-    torus space; /* the arena's */
+    torus space; /* the terrain's */
     int length;
     size_t neighbours;
     uint8_t *kinds; /* of each residue, as colours */
@@ -16,8 +16,8 @@ typedef struct {
     int64_t slack;    /* the most that the rest of a move is likely to win back */
 } walk_rules;
 
-CHECKED bioopt_status walk_rules_init(walk_rules *rules, const arena *ground);
-void walk_rules_free(walk_rules *rules);
+CHECKED bioopt_status walk_rules_init(walk_rules *rules, const terrain *ground);
+void walk_rules_clear(walk_rules *rules);
 
 typedef struct {
     walk_rules rules; /* borrowed */
@@ -29,7 +29,7 @@ typedef struct {
 } walker;
 
 CHECKED bioopt_status walker_init(walker *self, const walk_rules *rules, rng random);
-void walker_free(walker *self);
+void walker_clear(walker *self);
 
 /* Puts a fold in the place of the walker's own, or copies that out. These cells count from 0.
  * A fold that meets itself on the torus is refused, and another must be loaded. */

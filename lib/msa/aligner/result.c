@@ -1,4 +1,5 @@
 /* What a run that aligns gives its caller. */
+#include "core/text.h"
 #include "io/json.h"
 #include "msa/aligner/job.h"
 
@@ -32,7 +33,7 @@ static void write_text(const align_job *job, bioopt_stop stop, bioopt_buffer *te
 {
     buffer_printf(
         text, "%s %zu sequence%s in %zu columns; confidence %.3f; passes: %zu; stop reason: %s.\n",
-        job->refining ? "Refined" : "Aligned", job->input->count, job->input->count == 1 ? "" : "s",
+        job->refining ? "Refined" : "Aligned", job->input->count, text_plural(job->input->count),
         job->work.width, pair_confidence(draft_expect(&job->work)), passes_done(job),
         bioopt_stop_name(stop));
 }

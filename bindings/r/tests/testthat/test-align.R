@@ -40,3 +40,7 @@ test_that("bad input is refused by name", {
   expect_error(align(list("ACGT", 5)), "item 2", class = "bioopt_input_error")
   expect_error(align(tempfile()), class = "bioopt_file_error")
 })
+
+test_that("a data frame's columns are not taken for sequences", {
+  expect_error(align(data.frame(sequence = c("ACGT", "GTAA"))), "column of sequences")
+})

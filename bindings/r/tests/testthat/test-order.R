@@ -40,4 +40,6 @@ test_that("a matrix is read by rows", {
 
   dimnames(scores) <- list(letters[1:3], letters[1:3])
   expect_equal(order_scores(scores[, c("c", "a", "b")])$order, found$order)
+  dimnames(scores) <- list(c("s-1", "s-2", "10"), c("s.1", "s.2", "X10"))
+  expect_equal(order_scores(scores[, c(3, 1, 2)])$order, found$order)
 })

@@ -1,4 +1,4 @@
-#include "hp/stochastic/arena.h"
+#include "hp/stochastic/terrain.h"
 
 #include "core/memory.h"
 
@@ -6,7 +6,7 @@
 
 /* The mean attraction of two residues. Each pair counts by its own strength, so that the weak do
  * not hide the strong. */
-static int32_t strong_contact(const arena *ground)
+static int32_t strong_contact(const terrain *ground)
 {
     double sum = 0;
     double squares = 0;
@@ -21,11 +21,11 @@ static int32_t strong_contact(const arena *ground)
     return sum > 0 ? (int32_t)lround(squares / sum) : 1;
 }
 
-bioopt_status arena_init(arena *ground, const lattice_chain *chain)
+bioopt_status terrain_init(terrain *ground, const lattice_chain *chain)
 {
-    *ground = (arena){.chain = chain, .colours = chain->contacts->kinds + 1};
+    *ground = (terrain){.chain = chain, .colours = chain->contacts->kinds + 1};
     for (size_t i = 0; i < chain->length; i++) {
-        ground->counts[arena_colour(ground, i)]++;
+        ground->counts[terrain_colour(ground, i)]++;
     }
     for (size_t a = 1; a < ground->colours; a++) {
         for (size_t b = 1; b < ground->colours; b++) {
@@ -36,12 +36,12 @@ bioopt_status arena_init(arena *ground, const lattice_chain *chain)
     return torus_init(&ground->space, chain);
 }
 
-void arena_free(arena *ground)
+void terrain_clear(terrain *ground)
 {
-    torus_free(&ground->space);
+    torus_clear(&ground->space);
 }
 
-void arena_offer(const arena *ground, const cell *cells, int32_t energy, fold *found)
+void terrain_offer(const terrain *ground, const cell *cells, int32_t energy, fold *found)
 {
     if (energy < found->energy) {
         found->energy = energy;
@@ -49,7 +49,7 @@ void arena_offer(const arena *ground, const cell *cells, int32_t energy, fold *f
     }
 }
 
-double arena_form(const arena *ground, int32_t lowest, const standing *known)
+double terrain_form(const terrain *ground, int32_t lowest, const standing *known)
 {
     const double behind = MAX((double)lowest - known->best.energy, 0) / ground->strong;
     return MAX(1 / (1 + behind / 2), 0.25);

@@ -22,21 +22,21 @@ typedef struct {
     size_t counts[MAX_COLOURS]; /* in the chain */
     int32_t energies[MAX_COLOURS][MAX_COLOURS];
     int32_t strong; /* the size of the contacts that hold this chain together */
-} arena;
+} terrain;
 
-CHECKED bioopt_status arena_init(arena *ground, const lattice_chain *chain);
-void arena_free(arena *ground);
+CHECKED bioopt_status terrain_init(terrain *ground, const lattice_chain *chain);
+void terrain_clear(terrain *ground);
 
-static inline uint8_t arena_colour(const arena *ground, size_t residue)
+static inline uint8_t terrain_colour(const terrain *ground, size_t residue)
 {
     return (uint8_t)(ground->chain->kinds[residue] + 1);
 }
 
 /* Makes a fold the shift's find if it is lower. */
-void arena_offer(const arena *ground, const cell *cells, int32_t energy, fold *found);
+void terrain_offer(const terrain *ground, const cell *cells, int32_t energy, fold *found);
 
 /* 1 for a method whose own lowest energy is the run's best, and down to 1/4 as it falls behind. */
-double arena_form(const arena *ground, int32_t lowest, const standing *known);
+double terrain_form(const terrain *ground, int32_t lowest, const standing *known);
 
 /* About -ln u, for the u in (0, 1) that the low 23 bits give. A float's bits, read as an integer,
  * are its logarithm with straight lines between the powers of two. */
