@@ -29,7 +29,7 @@ target_link_libraries(bioopt_internal PUBLIC bioopt_dependencies)
 
 set(version_script ${PROJECT_SOURCE_DIR}/cmake/bioopt.map)
 add_library(bioopt SHARED ${objects})
-set_target_properties(bioopt PROPERTIES SOVERSION 1 VERSION 1.0.0
+set_target_properties(bioopt PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR} VERSION ${PROJECT_VERSION}
                                         LINK_DEPENDS ${version_script})
 # liblinear keeps a pointer to our print hook, so the library must never be unloaded.
 target_link_options(bioopt PRIVATE LINKER:--version-script=${version_script} LINKER:-z,nodelete)

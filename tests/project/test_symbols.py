@@ -19,7 +19,8 @@ def symbols(*words):
 def test_the_exports_are_exactly_the_headers_functions(root, build, library, scope):
     headers = "".join(path.read_text() for path in (root / "include/bioopt").iterdir())
     declared = re.findall(r"^BIOOPT_(?:API|CHECKED)\s[^(]*?(\w+)\(", headers, re.MULTILINE)
-    exported = symbols(scope, "--defined-only", build / "lib" / library) - {"BIOOPT_1"}
+    nodes = re.findall(r"^BIOOPT_\S+", (root / "cmake/bioopt.map").read_text(), re.MULTILINE)
+    exported = symbols(scope, "--defined-only", build / "lib" / library) - set(nodes)
     assert exported == set(declared)
     assert all(name.startswith("bioopt_") for name in exported)
 
