@@ -107,5 +107,7 @@ def bare_r(package, tmp_path):
 def r(package, build, tmp_path_factory):
     """R with the package, which is linked to the archive that is already built."""
     session = R(tmp_path_factory.mktemp("r"))
-    session.run("R", "CMD", "INSTALL", package, BIOOPT_ARCHIVE=build / "lib" / "libbioopt.a")
+    # R compiles in the source folder, which each of pytest's processes needs to itself.
+    own = shutil.copytree(package, session.folder / "bioopt", ignore=shutil.ignore_patterns("*.o"))
+    session.run("R", "CMD", "INSTALL", own, BIOOPT_ARCHIVE=build / "lib" / "libbioopt.a")
     return session

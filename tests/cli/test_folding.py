@@ -106,7 +106,7 @@ def test_other_energies(bioopt):
     "content",
     [
         FASTA.encode(),
-        gzip.compress(FASTA.encode()),
+        gzip.compress(FASTA.encode(), mtime=0),
         b"\xef\xbb\xbf" + FASTA.replace("\n", "\r\n").encode(),
         FASTA.replace("H", "h").rstrip().encode(),
         f";\n>first one\n(HPP\n)\n3H\n\n> second\nH2P2 HH\nPH*\n>third\n{CHAIN}\n".encode(),
