@@ -11,12 +11,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from bioopt import _declarations, errors
+from bioopt import errors
+from bioopt._declarations import ffi as declared
 
 StrPath = str | os.PathLike[str]
 
 LIBRARY_PATH = Path(__file__).with_name("libbioopt.so")
-ffi: Any = _declarations.ffi
+ffi: Any = declared
 lib: Any = ffi.dlopen(str(LIBRARY_PATH))
 
 #: In place of an argument of call(): a result that is not among the last parameters.
