@@ -43,19 +43,13 @@ fold <- function(chain, ..., progress = FALSE) {
   new_folding(.Call(C_fold_result, run), attr(chain, "box")$arguments)
 }
 
-fold_many <- function(sequences = NULL, ..., path = NULL, progress = FALSE) {
-  if (is.null(sequences) == is.null(path)) {
-    fail("argument", "give either `sequences` or `path`")
-  }
-  if (is_path(sequences)) {
-    path <- sequences
-  }
+fold_many <- function(sequences, ..., progress = FALSE) {
   options <- split_fold_options(...)
   rules <- options_handle("hp", options$rules)
-  chains <- if (is.null(path)) {
-    .Call(C_chains_create, sequences, names(sequences), rules)
+  chains <- if (is_path(sequences)) {
+    .Call(C_chains_read, sequences, rules)
   } else {
-    .Call(C_chains_read, path, rules)
+    .Call(C_chains_create, sequences, names(sequences), rules)
   }
   run <- .Call(C_fold_many_start, chains, options$search)
   finish_run(run, progress)

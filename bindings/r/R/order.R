@@ -18,25 +18,13 @@ finish_ordering <- function(run, progress) {
   )), "ordering")
 }
 
-order_reads <- function(reads = NULL, genome = NULL, ..., path = NULL, genome_path = NULL,
-                        progress = FALSE) {
-  if (is.null(reads) == is.null(path)) {
-    fail("argument", "give either `reads` or `path`")
-  }
-  if (is_path(reads)) {
-    path <- reads
-    reads <- NULL
-  }
-  if (!is.null(path) && is_path(genome)) {
-    genome_path <- genome
-    genome <- NULL
-  }
-  if (!is.null(genome) && !is.character(reads) || !is.null(genome_path) && is.null(path)) {
-    fail("argument", "`genome` goes with the bases of reads, and `genome_path` with `path`")
+order_reads <- function(reads, genome = NULL, ..., progress = FALSE) {
+  if (!is.null(genome) && !is.character(reads)) {
+    fail("argument", "an environment has its own `genome`")
   }
   options <- options_handle("order", seeded_options(...))
-  run <- if (!is.null(path)) {
-    .Call(C_order_read_start, path, genome_path, options)
+  run <- if (is_path(reads)) {
+    .Call(C_order_read_start, reads, genome, options)
   } else if (is.character(reads)) {
     .Call(C_order_start, reads, genome, options)
   } else {
@@ -45,16 +33,10 @@ order_reads <- function(reads = NULL, genome = NULL, ..., path = NULL, genome_pa
   finish_ordering(run, progress)
 }
 
-order_scores <- function(scores = NULL, ..., path = NULL, progress = FALSE) {
-  if (is.null(scores) == is.null(path)) {
-    fail("argument", "give either `scores` or `path`")
-  }
+order_scores <- function(scores, ..., progress = FALSE) {
   options <- options_handle("order", seeded_options(...))
   if (is_path(scores)) {
-    path <- scores
-  }
-  if (!is.null(path)) {
-    return(finish_ordering(.Call(C_order_scores_read_start, path, options), progress))
+    return(finish_ordering(.Call(C_order_scores_read_start, scores, options), progress))
   }
   rows <- t(as.matrix(scores))
   # read.csv() respells the names of columns, and not those of rows.

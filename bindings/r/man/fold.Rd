@@ -13,7 +13,7 @@ does so for each of many chains, with budgets of its own. \code{write_folds} wri
 }
 \usage{
 fold(chain, ..., progress = FALSE)
-fold_many(sequences = NULL, ..., path = NULL, progress = FALSE)
+fold_many(sequences, ..., progress = FALSE)
 fold_episode(folding, index = 1)
 write_folds(x, path, format = c("pdb", "coordinates", "moves"))
 
@@ -26,9 +26,9 @@ write_folds(x, path, format = c("pdb", "coordinates", "moves"))
 \code{\link{bioopt_options}("fold")}. With sequences, also those of \code{\link{hp_env}}, such as
 \code{lattice} and \code{energies}.}
 \item{progress}{Whether to show a bar.}
-\item{sequences}{A character vector, which may have names, or a path.}
-\item{path}{For \code{fold_many}, a file of FASTA or of one chain a line. For \code{write_folds},
-the file to write.}
+\item{sequences}{A character vector, which may have names; or the path of a file of FASTA, or of one
+chain a line.}
+\item{path}{The file to write.}
 \item{folding, x}{A folding. \code{write_folds} also takes a list of them.}
 \item{index}{Which of its \code{folds}.}
 \item{format}{PDB, a table of residues, or a table of folds. A path that ends in \file{.tsv} makes

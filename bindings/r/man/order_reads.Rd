@@ -6,19 +6,17 @@
 Each finds the order with the greatest summed overlap or score, and proves that where it can.
 }
 \usage{
-order_reads(reads = NULL, genome = NULL, ..., path = NULL, genome_path = NULL,
-            progress = FALSE)
-order_scores(scores = NULL, ..., path = NULL, progress = FALSE)
+order_reads(reads, genome = NULL, ..., progress = FALSE)
+order_scores(scores, ..., progress = FALSE)
 }
 \arguments{
-\item{reads}{The reads' bases, a path, or an environment from \code{\link{assembly_env}}.}
-\item{genome, genome_path}{Bases, or with \code{path} a FASTA file. They only judge the result.}
+\item{reads}{The reads' bases, the path of a FASTA or FASTQ file, or an environment from \code{\link{assembly_env}}.}
+\item{genome}{Bases or, with a file of reads, a FASTA file. It only judges the result.}
 \item{...}{Options such as \code{both_strands}, \code{mismatches}, \code{closed} and
 \code{minimise}; see \code{\link{bioopt_options}("order")}.}
-\item{path}{A file: FASTA or FASTQ for reads, and CSV or TSPLIB for scores.}
 \item{progress}{Whether to show a bar.}
 \item{scores}{A square matrix, data frame or \code{dist}: what is gained if the column's item comes
-straight after the row's. The diagonal is ignored.}
+straight after the row's. The diagonal is ignored. Or the path of a CSV or TSPLIB file.}
 }
 \value{
 A list, which prints with a minus sign before each read that is reverse-complemented.

@@ -56,7 +56,7 @@ test_that("energies are taken in every form", {
 test_that("many chains are folded and written", {
   path <- tempfile()
   writeLines(c(">a", "HPPH", ">b", "H2P2H2PH"), path)
-  foldings <- revived(fold_many(path = path, seed = 1))
+  foldings <- revived(fold_many(path, seed = 1))
   expect_named(fold_many(path), c("a", "b"))
   expect_named(fold_many("HPPH"), "chain1")
   expect_equal(foldings, fold_many(c(a = "HPPH", b = "H2P2H2PH"), seed = 1))

@@ -9,10 +9,9 @@ test_that("reads are ordered from bases, a file or an environment", {
 
   file <- tempfile(fileext = ".fa")
   writeLines(paste0(">read\n", reads), file)
-  expect_equal(order_reads(path = file)$order, found$order)
   expect_equal(order_reads(file)$order, found$order)
   expect_equal(order_reads(assembly_env(reads))$order, found$order)
-  expect_error(order_reads(reads, path = file), class = "bioopt_argument_error")
+  expect_error(order_reads(assembly_env(reads), "ACGT"), class = "bioopt_argument_error")
 })
 
 test_that("a reverse complement has the other strand", {
@@ -33,7 +32,6 @@ test_that("a matrix is read by rows", {
 
   file <- tempfile(fileext = ".csv")
   utils::write.csv(scores, file)
-  expect_equal(order_scores(path = file)$order, found$order)
   expect_equal(order_scores(file)$order, found$order)
   expect_equal(order_scores(scores, closed = TRUE, minimise = TRUE)$overlap, 0)
   expect_error(order_scores(scores[-1, ]), "square")
