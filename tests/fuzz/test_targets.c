@@ -126,11 +126,33 @@ static void a_table_of_illegal_actions_plays_legal_ones(void **state)
     seeds_clear(&seeds);
 }
 
+/* Such as generations that left no winner. */
+static void a_checkpoint_may_claim_work_that_it_lacks(void **state)
+{
+    (void)state;
+    seed_list seeds = target_prepare(&checkpoint_target);
+    for (const bioopt_buffer *seed = seeds.items; seed < seeds.items + seeds.count; seed++) {
+        /* A heat that has just begun: no generations, no evaluations, and a bred population. */
+        static const uint64_t fresh[] = {0, 0, 1};
+        char *generations = memmem(seed->bytes, seed->size, fresh, sizeof fresh);
+        for (; generations;
+             generations =
+                 memmem(generations + 1, (size_t)(seed->bytes + seed->size - generations - 1),
+                        fresh, sizeof fresh)) {
+            *generations = 2;
+            target_run(&checkpoint_target, seed->bytes, seed->size);
+            *generations = 0;
+        }
+    }
+    seeds_clear(&seeds);
+}
+
 int main(void)
 {
-    struct CMUnitTest tests[TARGET_COUNT + 2] = {
+    struct CMUnitTest tests[TARGET_COUNT + 3] = {
         [TARGET_COUNT] = cmocka_unit_test(inputs_that_once_failed_do_not),
         cmocka_unit_test(a_table_of_illegal_actions_plays_legal_ones),
+        cmocka_unit_test(a_checkpoint_may_claim_work_that_it_lacks),
     };
     for (size_t i = 0; i < TARGET_COUNT; i++) {
         tests[i] = (struct CMUnitTest){fuzz_targets[i]->name, survives_mutants,

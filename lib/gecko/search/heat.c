@@ -8,7 +8,11 @@ static bioopt_status archive_searches(heat *self, archive state)
     archive_count(&state, &self->generations, SIZE_MAX);
     archive_number(&state, &self->evaluations);
     for (size_t i = 0; i < self->count; i++) {
-        TRY(search_archive(&self->searches[i], &state));
+        search *runner = &self->searches[i];
+        TRY(search_archive(runner, &state));
+        /* A search that has run, or is over, has a winner from which to take its result. */
+        state.misfit |=
+            runner->winners.count == 0 && (self->generations > 0 || search_rests(runner));
     }
     return archive_end(&state);
 }
