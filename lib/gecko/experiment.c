@@ -59,6 +59,10 @@ static bioopt_status begin_searches(experiment *self)
         TRY(ALLOC(self->elected, self->count));
         for (size_t i = 0; i < self->count; i++) {
             TRY(voting_elect(&self->votes, i, self->entries[i].pool, &self->elected[i]));
+            if (self->elected[i].count < self->entries[i].size) {
+                return FAIL(BIOOPT_ERROR_INPUT,
+                            "the votes in the work folder do not fit this run; remove the folder");
+            }
             self->entries[i].pool = &self->elected[i];
         }
     }

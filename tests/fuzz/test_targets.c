@@ -100,6 +100,8 @@ static void inputs_that_once_failed_do_not(void **state)
         FOUND(sheet_target, "a,x\r#\0\r\"b\",y\nc,z\r"),
         /* And a lone carriage return, among line feeds. */
         FOUND(contigs_target, "S\ta\rb\tACGT\n"),
+        /* A blank mark, which would end its line once the gaps had gone. */
+        FOUND(alignment_target, "# STOCKHOLM 1.0\na AC--\n#=GR a SS < ..\n//\n"),
         /* Names that cannot start a line of Clustal or Stockholm. */
         FOUND(alignment_target, ">>a\nAC\n>b\nAC\n"),
         FOUND(alignment_target, ">\xEF\xBB\xBFx described\nAC\n"),
@@ -126,12 +128,14 @@ static void a_table_of_illegal_actions_plays_legal_ones(void **state)
     seeds_clear(&seeds);
 }
 
-/* Such as generations that left no winner. */
+/* Generations that left no winner, and voting runs that elected nothing. */
 static void a_checkpoint_may_claim_work_that_it_lacks(void **state)
 {
     (void)state;
     seed_list seeds = target_prepare(&checkpoint_target);
     for (const bioopt_buffer *seed = seeds.items; seed < seeds.items + seeds.count; seed++) {
+        const char no_votes[1 + 2 * sizeof(uint64_t)] = {seed->bytes[0]};
+        target_run(&checkpoint_target, no_votes, sizeof no_votes);
         /* A heat that has just begun: no generations, no evaluations, and a bred population. */
         static const uint64_t fresh[] = {0, 0, 1};
         char *generations = memmem(seed->bytes, seed->size, fresh, sizeof fresh);

@@ -95,6 +95,11 @@ static bioopt_status read_row_note(stockholm_reader *reader, text_line id, text_
 static bioopt_status read_track(stockholm_reader *reader, text_line id, text_line rest)
 {
     const text_line tag = take_word(&rest);
+    for (size_t i = 0; i < rest.length; i++) {
+        if ((unsigned char)rest.text[i] <= ' ') {
+            return MALFORMED("the annotation '%.*s' has a blank among its marks", SHOWN(tag));
+        }
+    }
     bioopt_buffer *marks;
     TRY(find_markup(reader, id.length > 0 ? ROW_TRACK : COLUMN_TRACK, id, tag, &marks));
     buffer_append(marks, rest.text, rest.length);
