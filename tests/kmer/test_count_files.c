@@ -129,6 +129,8 @@ static void text_counts_are_read_however_they_were_saved(void **state)
         "AAA 5\rAAC 100000\r",
         "\xef\xbb\xbfkmer;count\r\n\r\nAAA;5;\r\n;;\r\nAAC;100000;",
         "\"kmer\",\"n\"\n\"AAA\",5\n\"AAC\",1e+05\n",
+        "Counts\nAAA 5\nAAC 100000\n",
+        "Sample 12;\nrun of May 2024;\n;\nkmer;count\nAAA;5\nAAC;100000\n",
         "\n  AAA\t5.0\nAAC\t100000.0\n",
     };
     for (size_t i = 0; i < LENGTH(forms); i++) {

@@ -15,6 +15,7 @@ enum {
     /* Stranded counts of this many k-mers are not all in canonical form by chance. */
     TELLING_KMERS = 200,
     TELLING_RECORDS = 8,
+    MOST_LINES_ABOVE = 10,
 };
 
 struct text_counts {
@@ -28,7 +29,7 @@ struct text_counts {
     entry *entries;
     size_t entry_count;
     size_t entry_capacity;
-    bool started; /* a line that is not blank has been read */
+    size_t lines_above; /* the counts, that are still to be passed over */
 };
 
 /* What is left of a line, or of the text. */
@@ -115,18 +116,18 @@ static bool parse_count(text_span line, uint64_t *count)
            (is_over(line) || parse_real_count((text_span){start, line.end}, count));
 }
 
-/* Such as "kmer,count": its first word is no k-mer, and its last no number. */
-static bool is_header(text_span line)
+/* Such as "kmer,count" or "Counts": its first word is no k-mer, and it ends in no count. */
+static bool is_heading(text_span line)
 {
     bool is_kmer = true;
     for (; line.at < line.end && !is_blank(*line.at); line.at++) {
         is_kmer &= strchr("ACGTUN", *line.at) != NULL;
     }
-    const char *last = NULL;
+    const char *last = line.at - 1;
     for (; line.at < line.end; line.at++) {
         last = !is_blank(*line.at) && is_blank(line.at[-1]) ? line.at : last;
     }
-    return !is_kmer && last && !strchr("0123456789-.", *last);
+    return !is_kmer && !strchr("0123456789-.", *last);
 }
 
 /* Numbered reads of one length look the same, but their numbers only ever rise. */
@@ -157,20 +158,34 @@ static size_t recognise_line(text_span line)
     return line.at < line.end && *line.at >= '0' && *line.at <= '9' ? k : 0;
 }
 
+/* The length of the first k-mer, or 0. `*lines_above` counts the lines before it as far as the last
+ * heading: any between that and the k-mer may be damaged counts. */
+static size_t survey(const char *start, size_t size, size_t *lines_above)
+{
+    const text_span text = {start + (size >= 3 ? byte_order_mark_size(start) : 0), start + size};
+    text_span rest = text;
+    for (size_t i = 0; i <= MOST_LINES_ABOVE; i++) {
+        text_span line;
+        const bool is_whole = take_line(&rest, &line);
+        if (memchr(line.at, '\0', (size_t)(line.end - line.at))) {
+            return 0;
+        }
+        if (is_whole && *line.at == '>') {
+            return i == 0 ? recognise_records(text) : 0;
+        }
+        const size_t k = recognise_line(line);
+        if (k > 0 || !is_whole || *line.at == '@') {
+            return k;
+        }
+        *lines_above = is_heading(line) ? i + 1 : *lines_above;
+    }
+    return 0;
+}
+
 size_t text_counts_recognise(const char *start, size_t size)
 {
-    text_span text = {start + (size >= 3 ? byte_order_mark_size(start) : 0), start + size};
-    text_span rest = text;
-    text_span line;
-    if (take_line(&rest, &line) && *line.at == '>') {
-        return recognise_records(text);
-    }
-    const size_t k = recognise_line(line);
-    if (k > 0 || (line.at < line.end && *line.at == '@')) {
-        return k;
-    }
-    take_line(&rest, &line);
-    return recognise_line(line);
+    size_t lines_above = 0;
+    return survey(start, size, &lines_above);
 }
 
 bioopt_status text_counts_open(stream *input, kmer_spec spec, const kmer_selection *only,
@@ -181,7 +196,11 @@ bioopt_status text_counts_open(stream *input, kmer_spec spec, const kmer_selecti
     (*file)->only = only;
     (*file)->part_lines = MIN(room / (2 * sizeof(entry)), PART_LINES);
     (*file)->all_canonical = true;
-    return lines_open(&(*file)->lines, input, LONGEST_LINE_MB);
+    line_reader *lines = &(*file)->lines;
+    TRY(lines_open(lines, input, LONGEST_LINE_MB));
+    survey(lines->block.bytes + lines->next, lines->block.size - lines->next,
+           &(*file)->lines_above);
+    return BIOOPT_OK;
 }
 
 void text_counts_close(text_counts *file)
@@ -225,11 +244,11 @@ static bioopt_status read_line(text_counts *file, text_line whole, uint64_t *tot
     if (line.at == line.end) {
         return BIOOPT_OK;
     }
-    const bool is_first = !file->started;
-    file->started = true;
-    if (is_first && *line.at != '>' && is_header(line)) {
+    if (file->lines_above > 0 && recognise_line(line) == 0) {
+        file->lines_above--;
         return BIOOPT_OK;
     }
+    file->lines_above = 0;
     if (*line.at == '>' && file->announced == 0) {
         line.at++;
         return parse_count(line, &file->announced) ? BIOOPT_OK : refuse_line(file);
