@@ -33,3 +33,8 @@ size_t text_distance(const char *a, const char *b);
 
 /* Replaces each control character with a space. */
 void text_blank_controls(char *text);
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}

@@ -35,11 +35,6 @@ static bool is_space(char letter)
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
 }
 
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
 static bool is_amino_acid(char letter)
 {
     return is_among(letter, "ACDEFGHIKLMNPQRSTVWY");

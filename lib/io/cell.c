@@ -9,11 +9,6 @@
 
 enum { LONGEST_NAME = 65535, LONGEST_NUMBER = 400 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* Whether a spreadsheet would run this text, once any leading apostrophes were gone. */
 static bool cell_needs_guard(const char *text)
 {

@@ -58,6 +58,18 @@ static size_t longest_run(const char *text, char separator, size_t *row_count)
     return longest;
 }
 
+/* As R's write.table(dec = ",") has them: inside numbers alone, below a header that has spaces. */
+static bool commas_are_decimal(const char *text, size_t comma_run)
+{
+    size_t row_count = 0;
+    for (const char *at = text; (at = strchr(at, ',')) && at[1]; at++) {
+        if (at == text || !is_digit(at[-1]) || !is_digit(at[1])) {
+            return false;
+        }
+    }
+    return longest_run(text, ' ', &row_count) > comma_run;
+}
+
 static char choose_separator(const char *text)
 {
     char best = ' ';
@@ -69,6 +81,9 @@ static char choose_separator(const char *text)
             best = *candidate;
             best_run = run;
         }
+    }
+    if (best == ',' && commas_are_decimal(text, best_run)) {
+        return ' ';
     }
     return best;
 }
@@ -135,6 +150,7 @@ static void on_cell(void *cell, size_t length, void *context)
     }
     text_row *row = reader->filling;
     const size_t start = row->text.size;
+    row->ends_in_quotes = cell && length == 0;
     buffer_append(&row->text, cell, length);
     buffer_append(&row->text, "", 1);
     if (!row->text.failed) {
@@ -181,6 +197,18 @@ static bioopt_status unclosed_quote(const delimited *reader, const text_row *row
                 stream_name(reader->lines.input), row->line);
 }
 
+/* Between spaces, a tab is one more, and R writes a quote as \" where CSV has "". */
+static void respell_spaced(text_line line)
+{
+    for (size_t i = 0; i < line.length; i++) {
+        if (line.text[i] == '\t') {
+            line.text[i] = ' ';
+        } else if (line.text[i] == '\\' && i + 1 < line.length && line.text[i + 1] == '"') {
+            line.text[i] = '"';
+        }
+    }
+}
+
 /* A quote inside a cell is forgiven, unless the row spans lines: a stray one may be eating rows. */
 static bioopt_status feed(delimited *reader, text_row *row, text_line line)
 {
@@ -193,8 +221,8 @@ static bioopt_status feed(delimited *reader, text_row *row, text_line line)
         reader->filling = NULL;
         return split_unquoted(row, line, reader->separator);
     }
-    for (size_t i = 0; reader->separator == ' ' && i < line.length; i++) {
-        line.text[i] = (char)(line.text[i] == '\t' ? ' ' : line.text[i]);
+    if (reader->separator == ' ') {
+        respell_spaced(line);
     }
     csv_set_opts(&reader->parser, CSV_EMPTY_IS_NULL | (continued ? CSV_STRICT : 0));
     line.text[line.length++] = '\n';
@@ -210,6 +238,7 @@ static bioopt_status parse_row(delimited *reader, text_row *row, text_line line)
 {
     buffer_rewind(&row->text);
     row->count = 0;
+    row->ends_in_quotes = false;
     row->line = reader->lines.number;
     reader->filling = row;
     TRY(feed(reader, row, line));
@@ -360,6 +389,19 @@ size_t usual_width(first_rows preview)
         }
     }
     return best;
+}
+
+bool rows_outrun_header(first_rows preview, size_t header)
+{
+    bool last_is_used = false;
+    for (const text_row *row = &preview.rows[header + 1]; row < preview.rows + preview.count;
+         row++) {
+        if (row->count != preview.rows[header].count + 1) {
+            return false;
+        }
+        last_is_used |= row->width > preview.rows[header].width || row->ends_in_quotes;
+    }
+    return last_is_used;
 }
 
 bool has_row_numbers(first_rows preview, size_t first)

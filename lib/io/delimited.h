@@ -11,6 +11,7 @@ typedef struct {
     size_t count; /* of cells */
     size_t width; /* the same without the empty ones at the end */
     size_t line;
+    bool ends_in_quotes; /* "", which is an empty cell and not a stray separator */
 } text_row;
 
 /* A cell beyond the end is empty. */
@@ -49,6 +50,9 @@ CHECKED bioopt_status delimited_next(delimited *reader, text_row **row);
 
 /* The most common width above 1, and of equally common ones the greatest. */
 size_t usual_width(first_rows preview);
+
+/* Whether every row below `header` is a cell longer: R leaves out the heading of its row names. */
+bool rows_outrun_header(first_rows preview, size_t header);
 
 /* Whether the first column, from row `first` on, could be the row numbers of R or pandas. */
 bool has_row_numbers(first_rows preview, size_t first);

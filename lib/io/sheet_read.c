@@ -58,23 +58,10 @@ static bioopt_status assign_roles(sheet_parser *parser, const text_row *header, 
     return status;
 }
 
-/* R leaves out the heading of its row names, so that every row is a cell longer than the header. */
-static bool lacks_first_heading(first_rows preview, size_t header)
-{
-    bool last_is_used = false;
-    for (size_t i = header + 1; i < preview.count; i++) {
-        if (preview.rows[i].count != preview.rows[header].count + 1) {
-            return false;
-        }
-        last_is_used |= preview.rows[i].width > preview.rows[header].width;
-    }
-    return last_is_used;
-}
-
 static bioopt_status read_header(sheet_parser *parser, first_rows preview, size_t header)
 {
     delimited_start_at(parser->text, header + 1);
-    const bool shifted = lacks_first_heading(preview, header);
+    const bool shifted = rows_outrun_header(preview, header);
     TRY(assign_roles(parser, &preview.rows[header], shifted));
     if (parser->columns[ROLE_SAMPLE] != NO_COLUMN) {
         return BIOOPT_OK;

@@ -67,11 +67,13 @@ static size_t find_header(first_rows preview, size_t width)
     return at;
 }
 
-/* Samples may be numbered, but then there are several, their numbers are whole and not 0, and no
- * row above could be a header that is too short. */
+/* Samples may be numbered. Unless the row starts as only a header does, there are then several,
+ * their numbers are whole and not 0, and no row above could be a header that is too short. */
 static bool looks_like_values(const text_row *row, first_rows preview)
 {
-    if (row_cell(row, 0)[0] == '\0' || row->width < 2 || count_numbers(row) + 1 < row->width) {
+    const char *start = row_cell(row, 0);
+    if (*start == '\0' || cell_rank(start, feature_headings) || row->width < 2 ||
+        count_numbers(row) + 1 < row->width) {
         return false;
     }
     for (size_t column = 1; column < row->width; column++) {
@@ -164,8 +166,11 @@ static bool lacks_first_heading(const text_row *header, size_t width, first_rows
                                 size_t first)
 {
     const char *heading = row_cell(header, 0);
-    return header->width + 1 == width && header->count < preview.rows[first].count &&
-           *heading != '\0' &&
+    const bool is_short = header->width + 1 == width
+                              ? header->count < preview.rows[first].count
+                              : header->width == width &&
+                                    rows_outrun_header(preview, (size_t)(header - preview.rows));
+    return is_short && *heading != '\0' &&
            (!cell_rank(heading, feature_headings) || holds_only_words(preview, first, 1));
 }
 
@@ -173,11 +178,11 @@ static bool lacks_first_heading(const text_row *header, size_t width, first_rows
 static bioopt_status read_header(table_parser *parser, const text_row *header, first_rows preview,
                                  size_t first)
 {
-    if (looks_like_values(header, preview)) {
+    const size_t shift = lacks_first_heading(header, parser->width, preview, first);
+    if (!shift && looks_like_values(header, preview)) {
         return FAIL(BIOOPT_ERROR_INPUT, "this row holds values, but a table must start with a "
                                         "header that names every sample");
     }
-    const size_t shift = lacks_first_heading(header, parser->width, preview, first);
     const bool unnamed = shift || row_cell(header, 0)[0] == '\0';
     parser->width = MAX(parser->width, header->width + shift);
     parser->name_column = find_name_column(header, unnamed, preview, first);

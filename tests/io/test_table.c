@@ -57,6 +57,9 @@ static void reads_a_table_however_it_was_saved(void **state)
         "a\tb\nx\t1.5\t0\ny\t-2\t3000\n",
         "\"a\" \"b\"\n\"x\" 1.5 0\n\"y\" -2 3000\n",
         "\"gene\" \"a\" \"b\"\n\"1\" \"x\" 1.5 0\n\"2\" \"y\" -2 3000\n",
+        "\"a\" \"b\"\n\"x\" 1,5 0\n\"y\" -2,0 3000\n",
+        "\"a\" \"b\" \"description\"\n\"x\" 1.5 0 \"\"\n\"y\" -2 3000 \"\"\n",
+        "gene\ta\tb\nx\t1.5\t0\t\ny\t-2\t3000\t\n",
         ",gene,a,b\n0,x,1.5,0\n1,y,-2,3000\n",
         "Counts, final\nby me\n\ngene,a,b\nx,1.5,0\ny,-2,3000\n",
         "Counts;;\ngene; a ;b;Total\nx;1,5;0;1,5\ny;-2;3000;2998\nTotal;-0,5;3000;2999,5\n",
@@ -77,6 +80,9 @@ static void reads_a_table_however_it_was_saved(void **state)
         assert_table(forms[i], "a;b; x 1.5 0 y -2 3000");
     }
     assert_table("gene,1,2\nx,3,4\n", "1;2; x 3 4");
+    assert_table("gene,0,1.1\nx,3,4\n", "0;1.1; x 3 4");
+    assert_table("\"0\" \"1.1\"\n\"x\" 3 4\n\"y\" 5 6\n", "0;1.1; x 3 4 y 5 6");
+    assert_table("My counts\nGene ID,a\nx 1,3\ny 1,4\n", "a; x 1 3 y 1 4");
     assert_table("A title\ngene\ta\nx\t3\n", "a; x 3");
     assert_table("a\nx\t3\ny\t4\n", "a; x 3 y 4");
 }
