@@ -27,9 +27,15 @@ static float rival_depth(const unitig_graph *graph, uint32_t strand)
     return rival == NO_STRAND ? 0 : graph_strand(graph, rival)->entry_depth;
 }
 
-static bool is_short_tip(const unitig_graph *graph, uint32_t strand)
+/* Along the deepest way, so that errors which still fork off a tip do not make it a way on. */
+static bool ends_soon(const unitig_graph *graph, uint32_t strand)
 {
-    return graph_unitig(graph, strand)->length <= SHORT && graph_after(graph, strand).count == 0;
+    size_t length = 0;
+    while (strand != NO_STRAND && length <= SHORT) {
+        length += graph_unitig(graph, strand)->length;
+        strand = deepest_of(graph, graph_after(graph, strand));
+    }
+    return length <= SHORT;
 }
 
 /* The strand has no way on. */
@@ -42,7 +48,7 @@ static bool is_false_tip(const unitig_graph *graph, uint32_t strand, float weak)
     }
     const float depth = graph_strand(graph, rival)->entry_depth;
     if (tip->length <= SHORT) {
-        return tip->depth <= depth * (float)(is_short_tip(graph, rival) ? 1 : PRIMER_EXCESS);
+        return tip->depth <= depth * (float)(ends_soon(graph, rival) ? 1 : PRIMER_EXCESS);
     }
     const bool outlasts =
         graph_after(graph, rival).count == 0 && graph_unitig(graph, rival)->length < tip->length;
