@@ -3,7 +3,9 @@
 import resource
 import signal
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 from support.simulation import simulate_table
@@ -29,17 +31,24 @@ def expected(bioopt, line, tmp_path_factory):
 
 
 def stop_at_checkpoint(bioopt, line, folder, number):
-    """Checkpoints go by the clock, so the search is held back until one is due."""
+    """Checkpoints go by the clock, so the search is held back until one is due. On a busy machine
+    the first comes before there is any result, so the log must show one too."""
     words = [bioopt.path, *map(str, line), "-o", folder]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
-        while not list(folder.glob("unfinished/checkpoint-*")) and run.poll() is None:
+    with (
+        tempfile.NamedTemporaryFile() as errors,
+        subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, text=True) as run,
+    ):
+        log = Path(errors.name)
+        while run.poll() is None and not (
+            list(folder.glob("unfinished/checkpoint-*")) and ", best" in log.read_text()
+        ):
             run.send_signal(signal.SIGSTOP)
             time.sleep(0.2)
             run.send_signal(signal.SIGCONT)
             time.sleep(0.005)
         run.send_signal(number)
-        output, errors = run.communicate()
-    return run.returncode, output, errors
+        output, _ = run.communicate()
+        return run.returncode, output, log.read_text()
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
