@@ -59,7 +59,7 @@ static int word_length(const char *word)
 /* The number that text starts with. It is 0 for "max" and "-1", which mean no limit. */
 static size_t leading_number(const char *text)
 {
-    return text && *text >= '0' && *text <= '9' ? strtoull(text, NULL, 10) : 0;
+    return text && is_digit(*text) ? strtoull(text, NULL, 10) : 0;
 }
 
 static size_t number_in_file(const char *folder, const char *name, size_t word)

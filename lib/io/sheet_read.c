@@ -217,8 +217,7 @@ static bool is_no_sample(const sheet_parser *parser, const text_row *row)
 {
     const char *first = row_cell(row, 0);
     const bool is_value = cell_is_error(first) || cell_is_missing(first);
-    return (first[0] == '#' && !(first[1] >= '0' && first[1] <= '9') && !is_value) ||
-           repeats_header(parser, row) ||
+    return (first[0] == '#' && !is_digit(first[1]) && !is_value) || repeats_header(parser, row) ||
            (cell_is_total(first) && parser->columns[ROLE_CLASS] != NO_COLUMN &&
             !value_of(parser, row, ROLE_CLASS));
 }

@@ -106,7 +106,7 @@ static bool parse_count(text_span line, uint64_t *count)
 {
     skip_blanks(&line);
     const char *start = line.at;
-    for (*count = 0; line.at < line.end && *line.at >= '0' && *line.at <= '9'; line.at++) {
+    for (*count = 0; line.at < line.end && is_digit(*line.at); line.at++) {
         if (__builtin_mul_overflow(*count, 10, count) ||
             __builtin_add_overflow(*count, *line.at - '0', count)) {
             return false;
@@ -155,7 +155,7 @@ static size_t recognise_line(text_span line)
 {
     const size_t k = take_bases(&line);
     skip_blanks(&line);
-    return line.at < line.end && *line.at >= '0' && *line.at <= '9' ? k : 0;
+    return line.at < line.end && is_digit(*line.at) ? k : 0;
 }
 
 /* The length of the first k-mer, or 0. `*lines_above` counts the lines before it as far as the last
